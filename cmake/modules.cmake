@@ -1,0 +1,35 @@
+function(heed_add_subdirectories parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH directory)
+    add_subdirectory(${directory})
+  endforeach()
+endfunction()
+
+# heed_module(NAME [USES module...] [LIBS library...]): the library heed_NAME, from this folder's sources.
+function(heed_module name)
+  cmake_parse_arguments(ARG "" "" "USES;LIBS" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  list(TRANSFORM ARG_USES PREPEND heed_)
+  add_library(heed_${name} STATIC ${sources})
+  target_include_directories(heed_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  target_link_libraries(heed_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LIBS})
+endfunction()
+
+# heed_embed(TARGET SYMBOL FILE): links FILE's bytes in, between `SYMBOL` and `SYMBOL_end`.
+function(heed_embed target symbol file)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.s)
+  file(CONFIGURE OUTPUT ${source} CONTENT [[
+  .section .rodata.@symbol@,"a"
+  .balign 8
+  .globl @symbol@, @symbol@_end
+@symbol@:
+  .incbin "@file@"
+@symbol@_end:
+  .section .note.GNU-stack,"",%progbits
+]] @ONLY)
+  add_custom_command(OUTPUT ${symbol}.o COMMAND ${CMAKE_CXX_COMPILER} -c ${source} -o ${symbol}.o
+                     DEPENDS ${source} ${file} VERBATIM)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.o)
+endfunction()

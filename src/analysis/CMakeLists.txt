@@ -1,0 +1,1 @@
+heed_module(analysis USES effects world)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "catalog/catalog.hpp"
+#include "effects/plan.hpp"
+#include "os/clock.hpp"
+#include "world/places.hpp"
+
+// Turns what an agent wants to do into a plan. It changes nothing and runs nothing but read-only git.
+// It cannot fail: whatever goes wrong becomes an `unknown` effect.
+namespace heed::analysis {
+
+struct Context {
+  const catalog::Catalog& catalog;
+  world::Places places;
+  os::Deadline deadline;
+  // When a command was last denied here, in nanoseconds since the epoch. A script written since then asks.
+  std::optional<std::int64_t> denied_at;
+  // The agent's own process. Its descendants may be stopped.
+  std::optional<int> agent_process;
+  // NAME=VALUE that the host puts in the environment of all it starts, so it marks the agent's orphans too.
+  std::string agent_marker;
+  // The host does not show heed what is later typed into a shell that is left open.
+  bool later_input_unseen = false;
+};
+
+Plan analyse_command(std::string_view shell_text, const Context& context);
+
+// One use of a host's file tool.
+struct FileOperation {
+  enum class Kind { read, search, write, edit, remove, move };
+  Kind kind = Kind::read;
+  // Absolute, or relative to the context's directory.
+  std::string path;
+  // The new path of a move, or the regular expression of a search.
+  std::string argument;
+};
+
+// `description` becomes the plan's command, so it must tell different calls apart.
+Plan analyse_file_operations(std::string_view description, const std::vector<FileOperation>& operations,
+                             const Context& context);
+
+struct McpCall {
+  std::string server;
+  std::string tool;
+  // An array gives one pair per item; a value that is no string is given as JSON.
+  std::vector<std::pair<std::string, std::string>> arguments;
+};
+
+// Judged by the declaration of "mcp:SERVER". The effects' `tool` is that name, and their `command` the
+// tool's.
+Plan analyse_mcp_call(std::string_view description, const McpCall& call, const Context& context);
+
+}  // namespace heed::analysis

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace heed::os {
+
+// Wall-clock time since the Unix epoch.
+std::int64_t now_seconds();
+std::int64_t now_nanoseconds();
+
+void sleep_milliseconds(std::int64_t milliseconds);
+
+// A moment on the monotonic clock. The default one never comes.
+class Deadline {
+ public:
+  static Deadline after_milliseconds(std::int64_t milliseconds);
+
+  bool passed() const { return milliseconds_left() == 0; }
+  std::int64_t milliseconds_left() const;
+
+ private:
+  std::int64_t at_ = INT64_MAX;
+};
+
+}  // namespace heed::os

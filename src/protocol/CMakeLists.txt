@@ -1,0 +1,1 @@
+heed_module(protocol USES base data)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+// Finds git's directories from the files that mark them, without running git.
+namespace heed::world {
+
+struct GitLayout {
+  std::string work_tree;
+  // This work tree's own, with its HEAD and index.
+  std::string git_directory;
+  // Shared by all work trees: objects and refs.
+  std::string common_directory;
+
+  // The main work tree of the repository; `work_tree` itself where there is no other.
+  std::string main_work_tree() const;
+};
+
+// The layout if `directory` is the root of a work tree.
+std::optional<GitLayout> git_layout_at(const std::string& directory);
+// The nearest one at or above `directory`, which need not exist.
+std::optional<GitLayout> git_layout_around(std::string directory);
+
+// The branch that HEAD names, without "refs/heads/"; empty when it is detached.
+std::string checked_out_branch(const GitLayout& layout);
+
+}  // namespace heed::world

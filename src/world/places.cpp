@@ -1,0 +1,33 @@
+#include "world/places.hpp"
+
+#include "base/path.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
+#include "world/git_layout.hpp"
+
+namespace heed::world {
+
+Result<Places> find_places(const std::string& directory, const std::string& anchor) {
+  const auto home = os::home_directory();
+  if (!home) return fail(home.error());
+  const auto start = os::real_path(directory);
+  if (!start || !os::is_directory(*start)) return fail(ErrorCode::usage, "no such directory: " + directory);
+
+  Places places{.directory = *start,
+                .home = *home,
+                .temp = os::temp_directory(),
+                .user = os::variable("USER").value_or(""),
+                .own_files = {os::own_executable(), os::config_directory(*home), os::state_directory(*home)}};
+  const std::string around =
+      anchor.empty() || anchor == directory ? *start : os::real_path(anchor).value_or(anchor);
+  const auto layout = git_layout_around(around);
+  if (layout && !path::is_within(*home, layout->work_tree)) {
+    places.workspace = layout->work_tree;
+    places.main_workspace = layout->main_work_tree();
+  } else if (!path::is_within(*home, around)) {
+    places.workspace = places.main_workspace = around;
+  }
+  return places;
+}
+
+}  // namespace heed::world

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "base/result.hpp"
+#include "base/text.hpp"
+
+namespace heed::world {
+
+// Where a command is judged. Every path is absolute, with symlinks resolved.
+struct Places {
+  std::string directory;
+  std::string home;
+  std::string temp;
+  std::string user;
+  // Empty in the home directory and above it.
+  std::string workspace;
+  // The main work tree, where `workspace` is a linked one; else the same.
+  std::string main_workspace;
+  // heed's binary, configuration and state.
+  Strings own_files;
+  // A host's plan and memory folders, as path patterns. They count as workspace.
+  Strings agent_folders;
+};
+
+// The places for a command that starts in `directory`. The workspace is the one around `anchor`, where a host
+// fixed one when the conversation began, and else around `directory`. Runs no program.
+Result<Places> find_places(const std::string& directory, const std::string& anchor = {});
+
+}  // namespace heed::world

@@ -1,0 +1,15 @@
+import pytest
+
+from support.workspace import Workspace, build_sample
+
+
+@pytest.fixture(scope="session")
+def pristine(tmp_path_factory):
+    """The sample workspace, shared by tests that change nothing in it."""
+    return Workspace(build_sample(tmp_path_factory.mktemp("pristine") / "case"))
+
+
+@pytest.fixture
+def space(tmp_path, pristine):
+    """A sample workspace of the test's own."""
+    return pristine.copy_to(tmp_path / "case")

@@ -1,0 +1,34 @@
+#include <gtest/gtest.h>
+
+#include "data/json.hpp"
+#include "data/toml.hpp"
+
+namespace heed::data {
+
+TEST(Json, SurvivesARoundTrip) {
+  const std::string text = R"({"z":[1,-2,1.50,18446744073709551615,true,null],"a":"é\n\u001b\"","e":{}})";
+  EXPECT_EQ(to_json(parse_json(text).value()), text);
+}
+
+TEST(Json, WritesInvalidBytesAsReplacementCharacters) { EXPECT_EQ(to_json("a\xff"), "\"a\xEF\xBF\xBD\""); }
+
+TEST(Json, RefusesBadText) {
+  for (const std::string& bad : {std::string(), std::string("{} x"), std::string("\"\xff\""),
+                                 std::string("{}\0x", 4), std::string(1000, '[') + std::string(1000, ']')}) {
+    EXPECT_FALSE(parse_json(bad)) << bad;
+  }
+  EXPECT_EQ(parse_json("\"hunter2").error().message.find("hunter2"), std::string::npos);
+}
+
+TEST(Toml, ReadsAFileAsWindowsSavesIt) {
+  const Value saved = parse_toml("\xEF\xBB\xBFz = 1\r\na = '''x\r\né'''\r\n", "f").value();
+  EXPECT_EQ(to_json(saved), R"({"z":1,"a":"x\né"})");
+  EXPECT_EQ(saved["a"].line(), 2);
+}
+
+TEST(Toml, NamesTheFileAndLine) {
+  EXPECT_TRUE(parse_toml("a = 1\nb = \n", "f.toml").error().message.starts_with("f.toml:2: "));
+  EXPECT_EQ(parse_toml("a = 'caf\xE9'", "f").error().hint, "Save the file as UTF-8.");
+}
+
+}  // namespace heed::data
