@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.hpp"
+#include "base/text.hpp"
+#include "config/rule.hpp"
+
+namespace heed::config {
+
+// In each of these, a later value is stricter.
+enum class Mode { audit, enforce };
+enum class ApprovalBy { token, person };
+// `dialog` uses the host's own dialog where that is dependable, and chat elsewhere.
+enum class Channel { dialog, chat };
+// `standard` is spelled "default".
+enum class Preset { ci, standard, strict };
+
+struct Approval {
+  ApprovalBy by = ApprovalBy::person;
+  Channel channel = Channel::dialog;
+  // How long a request waits for an answer, and how long an approval waits to be used.
+  std::int64_t pending_seconds = 900;
+  std::int64_t approved_seconds = 900;
+};
+
+// A program that reads the report and may raise its tier.
+struct ExternalCommand {
+  Strings arguments;
+  // Where it runs: the folder of the file that names it.
+  std::string directory;
+  std::int64_t timeout_milliseconds = 2000;
+};
+
+struct DeclarationFile {
+  std::string path;
+  std::string text;
+  // From a `.heed/` that nobody has trusted: the verdict with it counts only where it is stricter than the
+  // verdict without it.
+  bool tighten_only = false;
+};
+
+// The three layers, merged for one workspace.
+struct Config {
+  Mode mode = Mode::enforce;
+  Preset preset = Preset::standard;
+  Approval approval;
+  // Patterns for the environments that are production.
+  Strings production;
+  // Only those that count: a rule that may not loosen is left out, or marked.
+  std::vector<Rule> rules;
+  std::vector<ExternalCommand> external_commands;
+  // In the order in which to add them to the catalog, so that the administrator's replace the others.
+  std::vector<DeclarationFile> declarations;
+
+  // The workspace's own code may run.
+  bool workspace_trusted = false;
+  // The administrator's file lets a person trust this workspace.
+  bool workspace_trustable = true;
+  // It has a `.heed/` whose present bytes nobody has trusted.
+  bool has_untrusted_files = false;
+  // The branch that the CI job was started for, if the preset is `ci` and the CI system names one.
+  std::string job_branch;
+};
+
+// Paths are absolute, with symlinks resolved, as in `world::Places`.
+struct Sources {
+  std::string home;
+  // Empty if there is none.
+  std::string workspace;
+  std::string main_workspace;
+  // Empty for the one under $XDG_CONFIG_HOME.
+  std::string user_directory;
+  // Only tests give another.
+  std::string administrator_directory = "/etc/heed";
+};
+
+// Costs one system call for each layer that is absent. Fails with `bad_config`, naming the file and the line.
+Result<Config> load(const Sources& sources);
+
+}  // namespace heed::config

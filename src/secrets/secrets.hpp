@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "data/value.hpp"
+
+// The one masker. It is linear, keeps a secret's shape ("sk-****"), and masking twice equals masking once.
+namespace heed::secrets {
+
+// Never removes shell syntax, so a masked command still shows what it does.
+std::string mask(std::string_view text);
+
+// Masks every string, and the whole of one whose member has a name such as "password".
+// heed's own "confirm_token" is kept.
+void mask_strings(data::Value& value);
+
+// What kind of key `text` holds ("GitHub token"), judged by unmistakable shapes only.
+std::optional<std::string_view> find_key(std::string_view text);
+
+// Masks a stream in constant memory. The output is that of `mask`, however the input is cut.
+class StreamMasker {
+ public:
+  // Appends to `output` all that is settled, which includes every complete line.
+  void feed(std::string_view chunk, std::string& output);
+  // Appends the rest, at the end of the input.
+  void finish(std::string& output);
+
+ private:
+  // The end of what was settled, for looking back, and then what was not.
+  std::string window_;
+  std::size_t settled_ = 0;
+  int state_ = 0;
+};
+
+}  // namespace heed::secrets
