@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "analysis/analysis.hpp"
+#include "catalog/catalog.hpp"
+#include "config/config.hpp"
+#include "consent/request.hpp"
+#include "effects/plan.hpp"
+#include "ledger/ledger.hpp"
+#include "protocol/report.hpp"
+#include "world/places.hpp"
+
+namespace heed::gate {
+
+struct AdmitOptions {
+  // Within a conversation, a repeated plan reuses its pending request, and spends its approved one.
+  consent::Requester requester;
+  // Spends nothing and admits nothing, but files a request where one is needed.
+  bool dry_run = false;
+  bool require_approval = false;
+  // A token, or a prefix of one.
+  std::optional<std::string> token;
+  // The caller's half of a declaration; the person's "I agree" is needed too. A hook has no flag, so sets it.
+  bool agree_declaration = false;
+};
+
+struct Admission {
+  // Unless it may execute or was simulated, `report.error` says why not.
+  Report report;
+  bool may_execute = false;
+  // The request that it waits on, or that it spent.
+  std::optional<consent::Request> request;
+};
+
+// The one path from a plan to a verdict, for every front end. Reports leave it masked.
+class Gate {
+ public:
+  // Loads the configuration and the declarations that apply in `places`. Writes nothing.
+  static Result<Gate> open(world::Places places);
+
+  // For making plans. A front end sets the deadline, and what it knows of the agent.
+  analysis::Context& context() { return context_; }
+  const config::Config& config() const { return config_; }
+  ledger::Ledger& ledger() { return ledger_; }
+
+  // Changes nothing, records nothing and issues no token. Above L1, `error` says what stands in the way.
+  Report assess(const Plan& plan) const;
+
+  // Decides, records, and files or spends a request. It never admits what it could not record.
+  // A harmless plan costs one append to the audit log.
+  Admission admit(const Plan& plan, const AdmitOptions& options);
+
+ private:
+  Gate(config::Config config, std::unique_ptr<catalog::Catalog> catalog, world::Places places);
+
+  config::Config config_;
+  std::unique_ptr<catalog::Catalog> catalog_;
+  ledger::Ledger ledger_;
+  analysis::Context context_;
+};
+
+}  // namespace heed::gate

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/result.hpp"
+#include "consent/request.hpp"
+#include "os/terminal.hpp"
+
+// Who started this process: an agent host, or a person.
+namespace heed::gate {
+
+// The host, and its conversation where it names one, going by the environment alone.
+consent::Requester requester_from_environment();
+
+// The controlling terminal, if a person can be at it. Without one, or under an agent host, it fails with
+// `refused`. `action` completes "only a person at a terminal can …".
+Result<os::Terminal> persons_terminal(std::string_view action);
+
+}  // namespace heed::gate

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.hpp"
+#include "consent/rules.hpp"
+#include "ledger/database.hpp"
+#include "ledger/record.hpp"
+
+namespace heed::ledger {
+
+consent::Moment now();
+
+// heed's state directory. Requests change only through this class, so that no change escapes the audit log.
+// Making one touches nothing, and SQLite is opened only for requests.
+class Ledger {
+ public:
+  explicit Ledger(std::string directory) : directory_(std::move(directory)) {}
+  // In the user's XDG state directory.
+  static Result<Ledger> of_user();
+
+  const std::string& directory() const { return directory_; }
+
+  // Records of a person's answer and of its use are synced to disk.
+  Result<> record(const Record& record) const;
+
+  // Stores a new pending request, under a fresh token.
+  Result<consent::Request> file(consent::Request request);
+  Result<consent::Request> find(std::string_view token);
+  // Pending or approved, oldest first: of one conversation, or of all.
+  Result<std::vector<consent::Request>> open_requests(std::string_view conversation = {});
+  // These two write their own record.
+  Result<consent::Request> answer(std::string_view token, const consent::Reply& reply);
+  Result<consent::Request> spend(std::string_view token, const consent::Claim& claim);
+
+  // For other tables. Add each as a new step at the end of the migrations in ledger.cpp.
+  Result<Database*> database();
+  // False until the first request, so that a reader need not create the database.
+  bool has_database() const;
+
+ private:
+  std::string directory_;
+  std::optional<Database> database_;
+};
+
+}  // namespace heed::ledger

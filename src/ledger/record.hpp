@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "consent/request.hpp"
+#include "data/value.hpp"
+#include "protocol/danger.hpp"
+
+namespace heed::ledger {
+
+enum class Event {
+  // Needed nobody.
+  allowed,
+  // A dry run that needed no request.
+  simulated,
+  // Waits for a person.
+  held,
+  // Confirmed, with its declaration still to be agreed to.
+  confirmed,
+  approved,
+  denied,
+  // Let through on an approval, which is now spent.
+  executed,
+  // Came with a token that was no good.
+  rejected,
+  handed_off,
+  refused,
+  // Would have been stopped, but for `mode = "audit"`.
+  audited,
+};
+
+std::string_view name_of(Event event);
+Strings event_names();
+
+// An effect that stopped a command, in the terms that a rule or a declaration would use.
+struct Cause {
+  std::string tool;
+  std::string command;
+  std::string operation;
+  std::string environment;
+  std::string rule;
+};
+
+// One line of the audit log. Empty fields are left out.
+struct Record {
+  Event event = Event::allowed;
+  std::string command;
+  std::string directory;
+  consent::Requester requester;
+  std::optional<Tier> tier;
+  std::optional<Level> level;
+  std::string rule;
+  std::vector<Cause> causes;
+  // Only its first six characters are written.
+  std::string token;
+  std::optional<consent::Channel> channel;
+  // The question, the reason for a denial, or what was wrong with a token.
+  std::string note;
+};
+
+// A record about a stored request.
+Record record_of(Event event, const consent::Request& request);
+
+// Masked, and of bounded size.
+data::Value to_value(const Record& record);
+
+}  // namespace heed::ledger
