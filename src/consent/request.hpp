@@ -48,9 +48,10 @@ struct Request {
   data::Value report;
 
   std::int64_t created_at = 0;
-  // When it became pending, or approved. Either state lasts `lifetime` seconds.
+  // When it became pending, or approved.
   Moment since;
-  std::int64_t lifetime = 900;
+  std::int64_t pending_seconds = 900;
+  std::int64_t approved_seconds = 900;
 
   // A person has confirmed. It stays pending until they also agree to its declaration.
   bool confirmed = false;
@@ -58,7 +59,8 @@ struct Request {
   // Why it was denied.
   std::string reason;
 
-  std::int64_t expires_at() const { return since.wall + lifetime; }
+  std::int64_t lifetime() const { return state == State::approved ? approved_seconds : pending_seconds; }
+  std::int64_t expires_at() const { return since.wall + lifetime(); }
   bool is_open() const { return state == State::pending || state == State::approved; }
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "analysis/analysis.hpp"
@@ -9,6 +11,7 @@
 #include "consent/request.hpp"
 #include "effects/plan.hpp"
 #include "ledger/ledger.hpp"
+#include "policy/policy.hpp"
 #include "protocol/report.hpp"
 #include "world/places.hpp"
 
@@ -34,6 +37,9 @@ struct Admission {
   std::optional<consent::Request> request;
 };
 
+// What measuring may look at: only files and git, or also clusters, databases and cloud accounts.
+enum class Reach { local, remote };
+
 // The one path from a plan to a verdict, for every front end. Reports leave it masked.
 class Gate {
  public:
@@ -45,6 +51,11 @@ class Gate {
   const config::Config& config() const { return config_; }
   ledger::Ledger& ledger() { return ledger_; }
 
+  // Make every plan through these. Declarations that nobody has trusted may only tighten, so where there are
+  // any, `analyse` is called with and without them.
+  Plan plan(const std::function<Plan(const analysis::Context&)>& analyse, Reach reach = Reach::local) const;
+  Plan plan_command(std::string_view shell_text, Reach reach = Reach::local) const;
+
   // Changes nothing, records nothing and issues no token. Above L1, `error` says what stands in the way.
   Report assess(const Plan& plan) const;
 
@@ -55,8 +66,13 @@ class Gate {
  private:
   Gate(config::Config config, std::unique_ptr<catalog::Catalog> catalog, world::Places places);
 
+  Report report_on(const Plan& plan, const policy::Decision& decision, bool require_approval) const;
+  std::string allowed_alternative(const Plan& plan, const policy::Decision& decision) const;
+
   config::Config config_;
   std::unique_ptr<catalog::Catalog> catalog_;
+  // With the declarations that may only tighten as well, if there are any.
+  std::unique_ptr<catalog::Catalog> untrusted_catalog_;
   ledger::Ledger ledger_;
   analysis::Context context_;
 };

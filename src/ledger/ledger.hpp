@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,6 +43,9 @@ class Ledger {
   bool has_database() const;
 
  private:
+  using Change = std::function<Result<consent::Request>(consent::Store&)>;
+  Result<consent::Request> change_on_record(const Change& change);
+
   std::string directory_;
   std::optional<Database> database_;
 };

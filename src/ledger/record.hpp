@@ -35,6 +35,11 @@ enum class Event {
 std::string_view name_of(Event event);
 Strings event_names();
 
+// What would let such an effect through in future.
+enum class Remedy { none, trust, declaration, rule };
+
+std::optional<Remedy> parse_remedy(std::string_view name);
+
 // An effect that stopped a command, in the terms that a rule or a declaration would use.
 struct Cause {
   std::string tool;
@@ -42,6 +47,7 @@ struct Cause {
   std::string operation;
   std::string environment;
   std::string rule;
+  Remedy remedy = Remedy::none;
 };
 
 // One line of the audit log. Empty fields are left out.
