@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,8 @@ struct List {
 
 struct Word {
   std::vector<Part> parts;
+  // How long it was as written, which bounds the cost of copying it.
+  std::size_t written_bytes = 0;
 };
 
 // Quotes and escapes are already removed, and $'…' is decoded. `""` is an empty quoted literal.
@@ -32,6 +35,8 @@ struct Parameter {
   // Also "1", "@", "?" and the other special ones. Empty for a bad substitution, which fails at run time;
   // its contents are then in `operand`.
   std::string name;
+  // Without braces, brace expansion can lengthen the name: $a{b,c} is $ab $ac.
+  bool braced = false;
   bool length = false;
   bool indirect = false;
   std::optional<Word> subscript;
@@ -45,7 +50,8 @@ struct Parameter {
 // $(…) and `…`.
 struct Substitution {
   List body;
-  // Bash parses some bodies (backticks, heredocs) only when it reaches them. This one has an error.
+  // Bash parses some bodies (backticks, heredocs) only when it reaches them. This one has an error,
+  // or stands for text that bash rewrites before expanding it. Either way, more than `body` may run.
   bool malformed = false;
 };
 

@@ -1,0 +1,30 @@
+#include "shell/parser.hpp"
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "shell/reader.hpp"
+
+namespace heed::shell {
+
+Result<List> parse(std::string_view text) {
+  if (text.size() > limits::command_bytes) {
+    return fail(ErrorCode::usage,
+                fmt::format("The command is longer than the limit of {} MiB.", limits::command_bytes >> 20));
+  }
+  if (text::contains(text, '\0')) return fail(ErrorCode::usage, "The command contains a NUL byte.");
+  Shared shared(text.size());
+  Reader reader(text, shared);
+  List list = reader.script();
+  if (!shared.limit.empty()) return fail(ErrorCode::usage, shared.limit);
+  if (!reader.error().empty()) return fail(ErrorCode::usage, reader.error());
+  return list;
+}
+
+Word parse_evaluated(std::string_view text) {
+  Shared shared(text.size());
+  return Reader(text, shared).evaluated();
+}
+
+}  // namespace heed::shell
