@@ -47,10 +47,12 @@ struct DeclarationFile {
 struct Config {
   Mode mode = Mode::enforce;
   Preset preset = Preset::standard;
+  // The preset that the administrator states. Only the administrator's rules go below it.
+  std::optional<Preset> floor;
   Approval approval;
   // Patterns for the environments that are production.
   Strings production;
-  // Only those that count: a rule that may not loosen is left out, or marked.
+  // Without the `L1` rules of a `.heed/` that nobody has trusted.
   std::vector<Rule> rules;
   std::vector<ExternalCommand> external_commands;
   // In the order in which to add them to the catalog, so that the administrator's replace the others.

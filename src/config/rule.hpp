@@ -16,6 +16,7 @@ enum class Layer { administrator, user, workspace };
 enum class Field { tool, command, operation, level, scope, path, environment, branch };
 
 // Holds for a value that matches one of `any_of`, if there are any, and none of `other_than`.
+// A path pattern is absolute, unless there was no workspace to take it from.
 struct Condition {
   Field field = Field::tool;
   Strings any_of;
@@ -32,8 +33,6 @@ struct Rule {
   std::optional<std::uint64_t> max_count;
   Tier tier = Tier::l2;
   std::string message;
-  // False for the rules of a `.heed/` that nobody has trusted.
-  bool may_loosen = true;
 };
 
 }  // namespace heed::config

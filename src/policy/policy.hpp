@@ -21,7 +21,7 @@ struct Verdict {
 
 struct Decision {
   // That of the highest tier and, within it, the worst level. `production` and `trust_would_allow` hold if
-  // they do for any effect of that tier or any that is held.
+  // they do for any effect that is held.
   Verdict overall;
   // One for each of the plan's effects, in order.
   std::vector<Verdict> effects;

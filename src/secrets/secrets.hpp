@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "data/value.hpp"
+#include "secrets/scan_state.hpp"
 
 // The one masker. It is linear, keeps a secret's shape ("sk-****"), and masking twice equals masking once.
 namespace heed::secrets {
@@ -32,7 +33,7 @@ class StreamMasker {
   // The end of what was settled, for looking back, and then what was not.
   std::string window_;
   std::size_t settled_ = 0;
-  int state_ = 0;
+  ScanState state_;
 };
 
 }  // namespace heed::secrets

@@ -1,0 +1,1 @@
+heed_module(config USES data os protocol)

@@ -1,0 +1,60 @@
+#include <algorithm>
+#include <functional>
+
+#include "config/settings.hpp"
+
+namespace heed::config {
+namespace {
+
+// The most local value that is stated, but none looser than a layer that it may not loosen.
+template <typename T, typename Looser = std::less<>>
+T resolve_setting(const Layers& layers, std::optional<T> Settings::* setting, T fallback, Looser looser = {}) {
+  const std::optional<T>& floor = layers.administrator.*setting;
+  T value = (layers.user.*setting).value_or(floor.value_or(fallback));
+  if (const std::optional<T>& local = layers.workspace.*setting) {
+    value = layers.workspace_may_loosen ? *local : std::max(value, *local, looser);
+  }
+  return floor ? std::max(value, *floor, looser) : value;
+}
+
+bool holds_commands(const Settings& settings) {
+  return settings.preset || settings.external_command ||
+         std::ranges::any_of(settings.rules, [](const Rule& rule) { return rule.tier > Tier::l1; });
+}
+
+void add_layer(Config& config, const Settings& settings, bool may_loosen) {
+  config.production.insert(config.production.end(), settings.production.begin(), settings.production.end());
+  for (const Rule& rule : settings.rules) {
+    if (may_loosen || rule.tier > Tier::l1) config.rules.push_back(rule);
+  }
+  // Its answer can only tighten, but it is code.
+  if (settings.external_command && may_loosen) config.external_commands.push_back(*settings.external_command);
+}
+
+}  // namespace
+
+Config merge(const Layers& layers) {
+  const Approval usual;
+  Config config{
+      .mode = resolve_setting(layers, &Settings::mode, Mode::enforce),
+      .preset = resolve_setting(layers, &Settings::preset, Preset::standard),
+      .floor = layers.administrator.preset,
+      .approval = {
+          .by = resolve_setting(layers, &Settings::approval_by, usual.by),
+          .channel = resolve_setting(layers, &Settings::approval_channel, usual.channel),
+          .pending_seconds =
+              resolve_setting(layers, &Settings::pending_seconds, usual.pending_seconds, std::greater{}),
+          .approved_seconds =
+              resolve_setting(layers, &Settings::approved_seconds, usual.approved_seconds, std::greater{})}};
+  // Either of these would get round what the administrator holds for a person.
+  if (holds_commands(layers.administrator)) {
+    if (!layers.administrator.mode) config.mode = Mode::enforce;
+    if (!layers.administrator.approval_by) config.approval.by = ApprovalBy::person;
+  }
+  add_layer(config, layers.administrator, true);
+  add_layer(config, layers.user, true);
+  add_layer(config, layers.workspace, layers.workspace_may_loosen);
+  return config;
+}
+
+}  // namespace heed::config

@@ -1,0 +1,75 @@
+#include "config/trust.hpp"
+
+#include <algorithm>
+
+#include "base/path.hpp"
+#include "config/list_editor.hpp"
+#include "config/paths.hpp"
+#include "config/settings.hpp"
+#include "os/files.hpp"
+
+namespace heed::config {
+namespace {
+
+Result<std::string> read_user_settings(const Sources& sources) {
+  const auto text = os::read_file(user_settings_path(sources), file_size_limit);
+  if (!text) return fail(ErrorCode::bad_config, text.error().message);
+  return text->value_or("");
+}
+
+// Replaces what is recorded about the workspace. Gives whether the file changed.
+Result<bool> record_trust(const Sources& sources, const std::string& workspace, const std::string& files) {
+  const std::string file = user_settings_path(sources);
+  const auto is_this = [&](const std::string& entry) {
+    const std::string resolved = resolve_path(entry, sources);
+    return resolved == sources.workspace || resolved == sources.main_workspace;
+  };
+  const auto is_about_this = [&](const std::string& entry) {
+    return is_this(parse_trusted_files(entry).workspace);
+  };
+  const auto before = read_user_settings(sources);
+  if (!before) return fail(before.error());
+  auto after = edit_list(*before, file, {"trusted_files", is_about_this, files});
+  if (after) after = edit_list(*after, file, {"trusted_workspaces", is_this, workspace});
+  if (!after) return fail(after.error());
+  if (*after == *before) return false;
+  // A file that heed would refuse, before or after, is left alone.
+  if (const auto valid = parse_settings(*after, file, Layer::user); !valid) return fail(valid.error());
+
+  if (const auto made = os::make_directories(user_directory(sources)); !made) return fail(made.error());
+  const auto existing = os::file_info(os::real_path(file).value_or(file));
+  const auto written = os::write_file(file, *after, existing ? existing->permissions : 0600);
+  if (!written) return fail(written.error());
+  return true;
+}
+
+}  // namespace
+
+TrustedFiles parse_trusted_files(std::string_view entry) {
+  const std::size_t space = entry.find(" /");
+  if (space == std::string_view::npos) return {.workspace = "/"};
+  return {std::string(entry.substr(0, space)), std::string(entry.substr(space + 1))};
+}
+
+std::string user_settings_path(const Sources& sources) {
+  return path::join(user_directory(sources), settings_file);
+}
+
+Result<Strings> trusted_workspaces(const Sources& sources) {
+  const auto text = read_user_settings(sources);
+  if (!text) return fail(text.error());
+  const auto settings = parse_settings(*text, user_settings_path(sources), Layer::user);
+  if (!settings) return fail(settings.error());
+  return settings->trusted_workspaces.value_or(Strings{});
+}
+
+Result<> grant_trust(const Sources& sources, const Folder& shown) {
+  const std::string files = shown.files.empty() ? "" : shown.digest() + " " + sources.main_workspace;
+  const auto recorded = record_trust(sources, sources.main_workspace, files);
+  if (!recorded) return fail(recorded.error());
+  return {};
+}
+
+Result<bool> revoke_trust(const Sources& sources) { return record_trust(sources, "", ""); }
+
+}  // namespace heed::config

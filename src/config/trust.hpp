@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "config/config.hpp"
+#include "config/folder.hpp"
+
+// The record of trust, in the user's config.toml. Changes keep its comments and are made in one step.
+namespace heed::config {
+
+// An entry of `trusted_files`.
+struct TrustedFiles {
+  std::string digest;
+  std::string workspace;
+};
+
+TrustedFiles parse_trusted_files(std::string_view entry);
+
+std::string user_settings_path(const Sources& sources);
+
+// The user's `trusted_workspaces`, as written.
+Result<Strings> trusted_workspaces(const Sources& sources);
+
+// Trusts the main work tree, and the bytes of `shown` in place of any that were trusted before.
+Result<> grant_trust(const Sources& sources, const Folder& shown);
+// Whether there was any to take back.
+Result<bool> revoke_trust(const Sources& sources);
+
+}  // namespace heed::config

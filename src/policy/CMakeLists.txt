@@ -1,0 +1,1 @@
+heed_module(policy USES config effects)

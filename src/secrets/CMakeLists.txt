@@ -1,0 +1,1 @@
+heed_module(secrets USES base data)

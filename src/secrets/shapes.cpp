@@ -1,0 +1,42 @@
+#include "secrets/shapes.hpp"
+
+namespace heed::secrets {
+namespace {
+
+// Tells "sk-learn-pipeline-with-a-long-name" from a key.
+bool is_made_of_words(std::string_view body) {
+  constexpr std::size_t longest_word = 15;
+  constexpr std::size_t longest_number = 8;
+  std::size_t word = 0;
+  std::size_t number = 0;
+  for (const char c : body) {
+    word = is_alphanumeric(c) ? word + 1 : 0;
+    number = text::is_digit(c) ? number + 1 : 0;
+    if (word > longest_word || number > longest_number) return false;
+  }
+  return !is_mixed(body);
+}
+
+}  // namespace
+
+Finding find_shape(const View& view, std::size_t at, const Shape& shape) {
+  if (!view.has(at, shape.prefix) || !view.starts_word(at)) return std::nullopt;
+  const std::size_t start = at + shape.prefix.size();
+  const std::string_view body = view.run(start, shape.alphabet);
+  if (body.size() < shape.shortest_body || view.has(start + body.size(), stars)) return std::nullopt;
+  if (shape.alphabet != Alphabet::alphanumeric && is_made_of_words(body)) return std::nullopt;
+  // Any JSON in base64 starts as a token does.
+  if (shape.prefix == jwt_prefix && std::ranges::count(body, '.') < 2 && !text::contains(body, ".ey")) {
+    return std::nullopt;
+  }
+  return Secret{start, start, shape.alphabet};
+}
+
+std::size_t shape_prefix_length(const View& view, std::size_t at) {
+  for (const Shape& shape : shapes) {
+    if (view[at] == shape.prefix[0] && find_shape(view, at, shape)) return shape.prefix.size();
+  }
+  return 0;
+}
+
+}  // namespace heed::secrets
