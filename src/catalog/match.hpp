@@ -77,6 +77,10 @@ struct Match {
   Strings risky_variables;
   // Set where the list of subcommands is complete and the word is not in it: the nearest real ones.
   std::optional<Strings> no_such_command;
+  // The word that names no declared subcommand, if there is one.
+  std::string undeclared_command;
+  // The command is only asked for `--help` or `--version`, so its own effects are left out.
+  bool prints_only = false;
 };
 
 // Empty if no declaration has that name. `arguments` come after the program's name.
