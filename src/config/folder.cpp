@@ -36,7 +36,8 @@ Result<> add_tree(Folder& folder, const std::string& directory, std::size_t& see
   if (!names) return fail(names.error());
   for (const std::string& name : *names) {
     if (++seen > entry_limit) {
-      return fail(ErrorCode::bad_config, fmt::format("{} holds more than {} files", folder.path, entry_limit));
+      return fail(ErrorCode::bad_config,
+                  fmt::format("{} holds more than {} files", folder.path, entry_limit));
     }
     auto added = os::is_directory(path::join(folder.path, name)) ? add_tree(folder, name + "/", seen)
                                                                  : add_file(folder, name);

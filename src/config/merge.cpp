@@ -8,7 +8,8 @@ namespace {
 
 // The most local value that is stated, but none looser than a layer that it may not loosen.
 template <typename T, typename Looser = std::less<>>
-T resolve_setting(const Layers& layers, std::optional<T> Settings::* setting, T fallback, Looser looser = {}) {
+T resolve_setting(const Layers& layers, std::optional<T> Settings::* setting, T fallback,
+                  Looser looser = {}) {
   const std::optional<T>& floor = layers.administrator.*setting;
   T value = (layers.user.*setting).value_or(floor.value_or(fallback));
   if (const std::optional<T>& local = layers.workspace.*setting) {
@@ -35,17 +36,15 @@ void add_layer(Config& config, const Settings& settings, bool may_loosen) {
 
 Config merge(const Layers& layers) {
   const Approval usual;
-  Config config{
-      .mode = resolve_setting(layers, &Settings::mode, Mode::enforce),
-      .preset = resolve_setting(layers, &Settings::preset, Preset::standard),
-      .floor = layers.administrator.preset,
-      .approval = {
-          .by = resolve_setting(layers, &Settings::approval_by, usual.by),
-          .channel = resolve_setting(layers, &Settings::approval_channel, usual.channel),
-          .pending_seconds =
-              resolve_setting(layers, &Settings::pending_seconds, usual.pending_seconds, std::greater{}),
-          .approved_seconds =
-              resolve_setting(layers, &Settings::approved_seconds, usual.approved_seconds, std::greater{})}};
+  Config config{.mode = resolve_setting(layers, &Settings::mode, Mode::enforce),
+                .preset = resolve_setting(layers, &Settings::preset, Preset::standard),
+                .floor = layers.administrator.preset,
+                .approval = {.by = resolve_setting(layers, &Settings::approval_by, usual.by),
+                             .channel = resolve_setting(layers, &Settings::approval_channel, usual.channel),
+                             .pending_seconds = resolve_setting(layers, &Settings::pending_seconds,
+                                                                usual.pending_seconds, std::greater{}),
+                             .approved_seconds = resolve_setting(layers, &Settings::approved_seconds,
+                                                                 usual.approved_seconds, std::greater{})}};
   // Either of these would get round what the administrator holds for a person.
   if (holds_commands(layers.administrator)) {
     if (!layers.administrator.mode) config.mode = Mode::enforce;

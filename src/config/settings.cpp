@@ -74,7 +74,8 @@ Rule read_rule(Reader& reader, const data::Value& table, Layer layer, std::size_
             .max_count = reader.integer(table, "max_count", 0, largest_count),
             .message = reader.string(table, "message").value_or("")};
   for (const FieldKey& spec : field_keys) {
-    if (auto condition = read_condition(reader, table, spec)) rule.conditions.push_back(std::move(*condition));
+    if (auto condition = read_condition(reader, table, spec))
+      rule.conditions.push_back(std::move(*condition));
   }
   const auto tier = reader.choice<Tier>(table, "tier", "L1 L2 L3 L4");
   if (!tier) reader.reject(table, "the rule has no `tier`", R"(Add tier = "L1", "L2", "L3" or "L4".)");
@@ -142,7 +143,8 @@ Result<Settings> parse_settings(std::string_view toml, const std::string& file, 
   if (!root) return fail(root.error());
   Reader reader(file);
   if (const auto version = reader.integer(*root, "version", 1, INT32_MAX); version > format_version) {
-    reader.reject((*root)["version"], fmt::format("version {} is for a newer heed", *version), "Update heed.");
+    reader.reject((*root)["version"], fmt::format("version {} is for a newer heed", *version),
+                  "Update heed.");
   }
   reader.expect_table(*root, "the file", top_level_keys);
 
@@ -151,7 +153,8 @@ Result<Settings> parse_settings(std::string_view toml, const std::string& file, 
                     .production = reader.strings(*root, "production").value_or(Strings{})};
   read_trust(reader, *root, settings);
   read_approval(reader, (*root)["approval"], settings);
-  if (const auto* table = root->find("external")) settings.external_command = read_external(reader, *table, file);
+  if (const auto* table = root->find("external"))
+    settings.external_command = read_external(reader, *table, file);
   settings.rules = read_rules(reader, *root, layer);
   if (reader.error()) return fail(*reader.error());
   return settings;

@@ -32,7 +32,8 @@ Match match_name(const Condition& condition, std::string_view value, bool must_h
   if (value.empty()) return possibly(must_have_one);
   if (is_unresolved(value)) return Match::perhaps;
   const auto matches = condition.field == Field::environment ? glob::matches_ignoring_case : glob::matches;
-  return match_patterns(condition, [&](const std::string& pattern) { return certainly(matches(pattern, value)); });
+  return match_patterns(condition,
+                        [&](const std::string& pattern) { return certainly(matches(pattern, value)); });
 }
 
 // A pattern covers all that lies below what it names, and a tree may hold what a pattern names.
@@ -54,8 +55,8 @@ Match match_paths(const Condition& condition, const Effect& effect) {
   Match least = Match::yes;
   Match most = Match::no;
   for (const std::string& path : effect.paths) {
-    const Match one =
-        match_patterns(condition, [&](const std::string& pattern) { return match_path(pattern, path, is_tree); });
+    const Match one = match_patterns(
+        condition, [&](const std::string& pattern) { return match_path(pattern, path, is_tree); });
     least = std::min(least, one);
     most = std::max(most, one);
   }
@@ -65,23 +66,16 @@ Match match_paths(const Condition& condition, const Effect& effect) {
 Match match_condition(const Condition& condition, const Effect& effect) {
   const bool unknown = effect.kind == EffectKind::unknown;
   switch (condition.field) {
-    case Field::tool:
-      return match_name(condition, effect.tool, unknown);
-    case Field::command:
-      return match_name(condition, effect.command, unknown);
-    case Field::operation:
-      return match_name(condition, effect.operation, unknown);
-    case Field::level:
-      return match_name(condition, name_of(effect.danger.level), true);
+    case Field::tool: return match_name(condition, effect.tool, unknown);
+    case Field::command: return match_name(condition, effect.command, unknown);
+    case Field::operation: return match_name(condition, effect.operation, unknown);
+    case Field::level: return match_name(condition, name_of(effect.danger.level), true);
     case Field::scope:
       if (unknown && effect.danger.scope == Scope::none) return Match::perhaps;
       return match_name(condition, name_of(effect.danger.scope), true);
-    case Field::path:
-      return match_paths(condition, effect);
-    case Field::environment:
-      return match_name(condition, effect.environment, true);
-    case Field::branch:
-      return match_name(condition, effect.branch, is_push(effect));
+    case Field::path: return match_paths(condition, effect);
+    case Field::environment: return match_name(condition, effect.environment, true);
+    case Field::branch: return match_name(condition, effect.branch, is_push(effect));
   }
   return Match::perhaps;
 }

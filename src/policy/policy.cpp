@@ -52,7 +52,8 @@ bool writes_without_preview(const Effect& effect) {
 
 bool names_level(const Rule& rule, Level level) {
   return std::ranges::any_of(rule.conditions, [&](const config::Condition& condition) {
-    return condition.field == config::Field::level && std::ranges::count(condition.any_of, name_of(level)) > 0;
+    return condition.field == config::Field::level &&
+           std::ranges::count(condition.any_of, name_of(level)) > 0;
   });
 }
 
@@ -93,7 +94,8 @@ struct Judge {
     if (auto fixed = fixed_verdict(effect)) return std::move(*fixed);
     Verdict verdict = by_preset(effect, config.preset);
     if (verdict.tier == Tier::l1) return verdict;
-    const auto rule = std::ranges::find_if(config.rules, [&](const Rule& one) { return allows(one, effect); });
+    const auto rule =
+        std::ranges::find_if(config.rules, [&](const Rule& one) { return allows(one, effect); });
     return rule == config.rules.end() ? verdict : Verdict{Tier::l1, rule->id, rule->message};
   }
 

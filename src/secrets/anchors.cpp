@@ -80,8 +80,8 @@ std::size_t next_anchor(std::string_view text, std::size_t from, std::size_t lim
   const std::size_t fast_limit = std::min(limit, text.size() - std::min(text.size(), anchor_size));
   for (; from + stride <= fast_limit; from += stride) {
     const char* at = text.data() + from;
-    const unsigned hits = slot_at(at) | slot_at(at + 1) | slot_at(at + 2) | slot_at(at + 3) | slot_at(at + 4) |
-                          slot_at(at + 5) | slot_at(at + 6) | slot_at(at + 7);
+    const unsigned hits = slot_at(at) | slot_at(at + 1) | slot_at(at + 2) | slot_at(at + 3) |
+                          slot_at(at + 4) | slot_at(at + 5) | slot_at(at + 6) | slot_at(at + 7);
     if (hits == 0) continue;
     while (slot_at(text.data() + from) == 0) ++from;
     return from;

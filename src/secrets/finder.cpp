@@ -29,7 +29,8 @@ std::optional<std::string_view> kind_at(const View& view, std::size_t at, const 
 std::optional<std::string_view> find_key(std::string_view text) {
   for (std::size_t at = 0; (at = next_anchor(text, at, text.size())) < text.size(); ++at) {
     const View view(text.substr(0, at + look_ahead));
-    for (const Trigger* trigger = first_trigger(text, at); trigger != nullptr; trigger = next_trigger(*trigger)) {
+    for (const Trigger* trigger = first_trigger(text, at); trigger != nullptr;
+         trigger = next_trigger(*trigger)) {
       if (trigger->offset > at) continue;
       if (const auto kind = kind_at(view, at - trigger->offset, *trigger)) return kind;
     }

@@ -56,19 +56,17 @@ class Scan {
 
   Finding examine(const View& view, std::size_t at, const Trigger& trigger) {
     switch (trigger.kind) {
-      case Trigger::Kind::shape:
-        return find_shape(view, at, shapes[trigger.index]);
+      case Trigger::Kind::shape: return find_shape(view, at, shapes[trigger.index]);
       case Trigger::Kind::keyword: {
         const Keyword& keyword = keywords[trigger.index];
-        const auto name = view.has_folded(at, keyword.word) ? secret_name_at(view, at, keyword) : std::nullopt;
+        const auto name =
+            view.has_folded(at, keyword.word) ? secret_name_at(view, at, keyword) : std::nullopt;
         return name ? find_named_value(view, *name) : std::nullopt;
       }
-      case Trigger::Kind::url:
-        return view.has(at, "://") ? find_url_password(view, at + 3) : std::nullopt;
+      case Trigger::Kind::url: return view.has(at, "://") ? find_url_password(view, at + 3) : std::nullopt;
       case Trigger::Kind::bearer:
         return view.has_folded(at, "bearer ") ? find_bearer_token(view, at + 7) : std::nullopt;
-      case Trigger::Kind::flag:
-        return view.has(at, " -") ? find_password_flag(view, at + 2) : std::nullopt;
+      case Trigger::Kind::flag: return view.has(at, " -") ? find_password_flag(view, at + 2) : std::nullopt;
       case Trigger::Kind::key_block:
         if (private_key_header_end(view, at)) enter_key_block(state_);
         return std::nullopt;

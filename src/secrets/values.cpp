@@ -65,7 +65,8 @@ std::optional<Assignment> find_assignment(const View& view, const Name& name) {
   const std::size_t sign = view.skip_blanks(after);
   const bool is_flag = view[name.start] == '-';
   if (view.has(sign, "==") || view.has(sign, "::")) return std::nullopt;
-  if (view.has(sign, ":=") || view.has(sign, "=>")) return Assignment{Joint::loose, view.skip_blanks(sign + 2)};
+  if (view.has(sign, ":=") || view.has(sign, "=>"))
+    return Assignment{Joint::loose, view.skip_blanks(sign + 2)};
   if (view[sign] == '=') {
     // In a shell, `NAME= word` runs the word.
     if (sign == after) return Assignment{Joint::tight, sign + 1};
@@ -115,8 +116,8 @@ bool is_source_code(const View& view, const Name& name, Assignment assignment, s
   if (is_tight) return written.ends_with(value) && is_blank(view[name.start - 1]);
 
   const std::size_t next = view.skip_blanks(end);
-  const bool stands_alone = view.ends_line(next) || view[next] == '#' || view.has(next, "</") ||
-                            quote_length(view, end) > 0;
+  const bool stands_alone =
+      view.ends_line(next) || view[next] == '#' || view.has(next, "</") || quote_length(view, end) > 0;
   if (!stands_alone || text::contains(value, '_') || text::contains(value, ':')) return true;
   constexpr std::size_t longest_identifier = 19;
   if (name.suspicion != Suspicion::password) return value.size() <= longest_identifier;
@@ -145,11 +146,11 @@ std::optional<std::size_t> quoted_end(const View& view, std::size_t open, std::s
   if (has_blank && has_operator) return std::nullopt;
   const auto around = view.open_quote(open);
   if (!around) return std::nullopt;
-  const bool is_literal =
-      *around == 0 ? quote.size() == 1 : !has_quote && (quote.size() > 1 ? *around == '"' : *around != quote[0]);
+  const bool is_literal = *around == 0
+                              ? quote.size() == 1
+                              : !has_quote && (quote.size() > 1 ? *around == '"' : *around != quote[0]);
   return is_literal ? std::optional(at) : std::nullopt;
 }
-
 
 struct ValueText {
   std::string_view text;
@@ -217,8 +218,7 @@ Finding find_named_value(const View& view, const Name& name) {
   switch (assignment->joint) {
     case Joint::space:
       return looks_random(value.text) && is_mixed(value.text) ? Finding(value.secret) : std::nullopt;
-    case Joint::flag:
-      return value.text[0] == '-' ? std::nullopt : Finding(value.secret);
+    case Joint::flag: return value.text[0] == '-' ? std::nullopt : Finding(value.secret);
     default:
       if (!value.quoted && is_source_code(view, name, *assignment, value.text)) return std::nullopt;
       return value.secret;
@@ -246,7 +246,8 @@ Finding find_url_password(const View& view, std::size_t at) {
   // A token may stand in place of the user.
   const std::string_view user = view.slice(at, colon != 0 ? colon : last_at);
   constexpr std::size_t longest_user = 31;
-  const bool user_is_token = shape_prefix_length(view, at) > 0 || (user.size() > longest_user && has_digit(user));
+  const bool user_is_token =
+      shape_prefix_length(view, at) > 0 || (user.size() > longest_user && has_digit(user));
   if (colon == 0 && !user_is_token) return std::nullopt;
   const std::size_t from = user_is_token ? at : start;
   return Secret{std::min(from + shape_prefix_length(view, from), end), end};

@@ -19,14 +19,10 @@ bool View::is_in(std::size_t at, Alphabet alphabet) const {
   if (is_alphanumeric(c)) return alphabet != Alphabet::none;
   switch (alphabet) {
     case Alphabet::none:
-    case Alphabet::alphanumeric:
-      return false;
-    case Alphabet::url_safe:
-      return c == '-' || c == '_';
-    case Alphabet::dotted:
-      return c == '-' || c == '_' || (c == '.' && is_in(at + 1, Alphabet::url_safe));
-    case Alphabet::base64:
-      return c == '+' || c == '/' || c == '=' || (c == '\\' && view[at + 1] == '/');
+    case Alphabet::alphanumeric: return false;
+    case Alphabet::url_safe: return c == '-' || c == '_';
+    case Alphabet::dotted: return c == '-' || c == '_' || (c == '.' && is_in(at + 1, Alphabet::url_safe));
+    case Alphabet::base64: return c == '+' || c == '/' || c == '=' || (c == '\\' && view[at + 1] == '/');
     case Alphabet::word:
       if (c == '}' || c == ']') return is_alphanumeric(view[at + 1]);
       if (c == '\\') return view[at + 1] == '/';

@@ -69,7 +69,9 @@ class View {
   bool starts_word(std::size_t at) const;
   bool starts_substitution(std::size_t at) const;
   // A real one, or one that is escaped as in JSON.
-  bool ends_line(std::size_t at) const { return is_line_end((*this)[at]) || has(at, "\\n") || has(at, "\\r"); }
+  bool ends_line(std::size_t at) const {
+    return is_line_end((*this)[at]) || has(at, "\\n") || has(at, "\\r");
+  }
 
   bool is_in(std::size_t at, Alphabet alphabet) const;
   // The bytes from `at` that are in the alphabet.

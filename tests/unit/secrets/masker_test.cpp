@@ -1,0 +1,233 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "base/text.hpp"
+#include "data/json.hpp"
+#include "secrets/secrets.hpp"
+#include "secrets/shapes.hpp"
+
+namespace heed::secrets {
+namespace {
+
+// Keys are made at run time, so that nothing here looks like one.
+std::string body(std::size_t length) {
+  constexpr std::string_view letters = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7";
+  std::string result;
+  for (std::size_t i = 0; i < length; ++i) result += letters[(i * 7 + i / 27) % letters.size()];
+  return result;
+}
+
+// § stands for a secret, and « and » for the edges of a private key block.
+std::string fill(std::string_view form, std::string_view secret) {
+  const std::string label = "RSA PRIVATE KEY-----";
+  return text::replace_all(
+      text::replace_all(text::replace_all(form, "§", secret), "«", "-----BEGIN " + label), "»",
+      "-----END " + label);
+}
+
+constexpr auto secret_forms = std::to_array<std::string_view>({
+    "export GITHUB_TOKEN=§ && make",
+    "DB_PASS='§' psql",
+    "PGPASSWORD=\"§\"\r\n",
+    "STRIPE_KEY=§",
+    "SECRET_KEY_BASE=§",
+    R"({"device_key": "§", "id": 3})",
+    R"({"apiKey":"§","accessToken":"§"})",
+    R"("{\"password\":\"§\",\"user\":\"ann\"}")",
+    R"(["--password", "§"])",
+    "db:\n  password: §\n  host: db\n",
+    "  client-key-data: ~\n  token: § # rotated\n",
+    "[default]\naws_secret_access_key = §\n",
+    "aws configure set aws_secret_access_key §",
+    "//registry.example.org/:_authToken=§",
+    "config['secret'] = '§'",
+    "<password>§</password>",
+    "GET /v1?access_token=§&page=2 HTTP/1.1",
+    "https://example.org/maps?key=§",
+    "Server=db;Password=§;Database=shop",
+    "deploy --token § --region eu",
+    "deploy --api-key=§ --region eu",
+    "postgres://ann:§@db:5432/shop",
+    "redis://:§@cache",
+    "git clone https://§@example.org/a.git",
+    "curl -H 'Authorization: Bearer §' https://example.org",
+    "curl -H \"authorization:Basic §==\" x",
+    "curl -H \"X-Api-Key:§\" x",
+    R"({"Authorization": "token §"})",
+    "sent Bearer § upstream",
+    "curl -s -u ann:§ https://example.org",
+    "curl \\\n  --user 'ann:§' https://example.org",
+    "mysql -u root -p§ shop",
+    "docker login -u ann -p § example.org",
+    "«\n§\n§\n»\nafter",
+    "«\r\nProc-Type: 4,ENCRYPTED\r\n\r\n§\r\n»\r\n",
+    R"({"pem": "«\n§\n§\n»\n"})",
+    "+«\nid_rsa:2:§\nid_rsa:3:§\n",
+    "«\n§",
+});
+
+constexpr auto ordinary_texts = std::to_array<std::string_view>({
+    "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+    "id 123e4567-e89b-12d3-a456-426614174000",
+    "token = lexer.next()",
+    "const token = await getToken();",
+    "token = next_token",
+    "auto token = tokens[0];",
+    "if (token == other) return token;",
+    "self.password = password",
+    "def login(password: str, token: Optional[str] = None):",
+    "password: str",
+    "token: Token",
+    "connect(password=password, token=args.token)",
+    "password = os.environ['PASSWORD']",
+    "password = input(\"Password: \") + \"x\"",
+    "api_key = settings.API_KEY",
+    "TOKEN=$X PASSWORD=\"${Y}\" SECRET= ./run",
+    "token: ${{ secrets.TOKEN }}",
+    "id-token: write",
+    "max_tokens=100 token_type=bearer TOKEN_FILE=a.txt",
+    "PWD=/home/ann/project",
+    "--- PASS: TestLogin (0.01s)",
+    "cat: /etc/passwd: Permission denied",
+    "sort --key=2 && key=value",
+    "Token::Kind::Name",
+    "docker run -u 1000:1000 -p 80:80 image",
+    "docker login --password-stdin example.org",
+    "git checkout sk-learn-pipeline-with-a-long-name",
+    "task-0123456789abcdef0123456789",
+    "ssh://git@example.org:22/a.git http://localhost:8080/a@b",
+    "Bearer authentication is required",
+    R"({"confirm_token": "8f3a9b52c07e41d6a1f0b3c9d2e47a15"})",
+    "heed run --confirm-token 8f3a9b52c07e41d6a1f0b3c9d2e47a15 -- ls",
+    "TOKEN=$(rm -rf x)",
+    "TOKEN=`rm -rf x`",
+    "TOKEN=\"$(rm -rf x)\"",
+    "echo \"password=\"; rm -rf x; echo \"y\"",
+    "rm \"password=\" -rf data \"\"",
+    "echo '«'\nrm -rf /home/Ann/Documents\nreboot\n",
+    "echo '«\n'\nreboot\n",
+});
+
+std::string streamed(std::string_view input, std::mt19937& random, std::size_t largest_chunk) {
+  StreamMasker masker;
+  std::string output;
+  while (!input.empty()) {
+    const std::string_view chunk = input.substr(0, 1 + random() % largest_chunk);
+    masker.feed(chunk, output);
+    input.remove_prefix(chunk.size());
+  }
+  masker.finish(output);
+  return output;
+}
+
+// Pieces of the tables above, cut and joined at random.
+std::string jumble(std::mt19937& random, std::size_t pieces) {
+  std::string result;
+  while (pieces-- > 0) {
+    const std::string secret = random() % 3 == 0 ? std::string(shapes[random() % shapes.size()].prefix) : "";
+    const std::string piece = random() % 2 == 0
+                                  ? fill(secret_forms[random() % secret_forms.size()],
+                                         secret + body(random() % 40 == 0 ? 5000 : random() % 70))
+                                  : fill(ordinary_texts[random() % ordinary_texts.size()], "");
+    result += random() % 4 == 0 ? piece.substr(0, random() % piece.size()) : piece;
+    result += " \n;"[random() % 3];
+  }
+  return result;
+}
+
+TEST(Mask, KeepsTheShapeOfEveryProvidersKey) {
+  for (const Shape& shape : shapes) {
+    const std::string prefix(shape.prefix);
+    const std::string key =
+        prefix + body(48) + (prefix == jwt_prefix ? ".ey" + body(20) + "." + body(20) : "");
+    EXPECT_EQ(mask("use " + key + ". Then"), "use " + prefix + "****. Then");
+    EXPECT_EQ(mask("API_KEY=\"" + key + "\""), "API_KEY=\"" + prefix + "****\"");
+    EXPECT_EQ(find_key("here:\\n" + key), shape.kind);
+  }
+}
+
+TEST(Mask, DropsSecretsKnownByTheirPlace) {
+  for (const std::string_view form : secret_forms) {
+    EXPECT_EQ(mask(fill(form, body(44))), text::replace_all(fill(form, "****"), "****==", "****"));
+  }
+}
+
+TEST(Mask, DropsShortAndOddPasswords) {
+  EXPECT_EQ(mask("password: swordfish\n"), "password: ****\n");
+  EXPECT_EQ(mask("password = hunter2"), "password = ****");
+  EXPECT_EQ(mask("token=abc"), "token=****");
+  EXPECT_EQ(mask("PASSWORD='correct horse' x"), "PASSWORD='****' x");
+  EXPECT_EQ(mask(R"({"password": "a;b&\"c"})"), R"({"password": "****"})");
+  EXPECT_EQ(mask("mysql://ann:p@ss@db/x"), "mysql://ann:****@db/x");
+  EXPECT_EQ(mask(fill("«\n§\nAQ==\n»", body(64))), fill("«\n****\n****\n»", ""));
+}
+
+TEST(Mask, LeavesOrdinaryTextAlone) {
+  for (const std::string_view form : ordinary_texts) EXPECT_EQ(mask(fill(form, "")), fill(form, ""));
+}
+
+TEST(Mask, NeverHidesShellSyntax) {
+  for (const std::string_view rest :
+       {";rm x", "&&rm x", "|sh", ">file", "$(rm x)", "`rm x`", "\nrm x", " rm x"}) {
+    for (const std::string_view form : {"password=§", "echo \"password=\"§", "x --token §", "curl -u a:§",
+                                        "echo 'token='§", "echo \"a \"password\":\"§"}) {
+      const std::string command = fill(form, "a1b2c3") + std::string(rest) + ";\"\"''";
+      EXPECT_TRUE(text::contains(mask(command), rest)) << command << " became " << mask(command);
+    }
+  }
+  EXPECT_EQ(mask("TOKEN=\"ab$(rm x)\""), "TOKEN=\"****$(rm x)\"");
+  EXPECT_EQ(mask("curl http://a:b;reboot;@c"), "curl http://a:****;reboot;@c");
+}
+
+TEST(Mask, TwiceEqualsOnce) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 2000; ++i) {
+    const std::string input = jumble(random, 3);
+    const std::string once = mask(input);
+    ASSERT_EQ(mask(once), once) << input;
+  }
+}
+
+TEST(StreamMasker, GivesTheSameHoweverTheInputIsCut) {
+  std::mt19937 random(2);
+  for (int i = 0; i < 60; ++i) {
+    const std::string lines = jumble(random, 100);
+    const std::string input = i % 2 == 0 ? lines : text::replace_all(lines, "\n", " ");
+    for (const std::size_t largest : {1, 50, 5000}) ASSERT_EQ(streamed(input, random, largest), mask(input));
+  }
+}
+
+TEST(StreamMasker, PassesOnEachCompleteLine) {
+  StreamMasker masker;
+  std::string output;
+  masker.feed(fill("a\n«\n§\ntoken=ab", body(64)), output);
+  EXPECT_EQ(output, fill("a\n«\n****\n", ""));
+}
+
+TEST(StreamMasker, HoldsBackLittleOfAnEndlessLine) {
+  StreamMasker masker;
+  std::string output;
+  const std::string chunk(10'000, 'x');
+  for (int i = 0; i < 20; ++i) masker.feed(chunk, output);
+  EXPECT_GE(output.size(), 20 * chunk.size() - look_ahead);
+}
+
+TEST(FindKey, WantsAnUnmistakableShape) {
+  EXPECT_EQ(find_key(fill("«\n§\n", body(64))), "private key");
+  EXPECT_EQ(find_key(fill("why does it start with «?", "")), std::nullopt);
+  EXPECT_EQ(find_key("password=" + body(20)), std::nullopt);
+  EXPECT_EQ(find_key("ghp_" + std::string(36, 'x')), std::nullopt);
+}
+
+TEST(MaskStrings, GoesByContentAndByName) {
+  constexpr std::string_view form =
+      R"({"out":["TOKEN=§"],"db":{"password":"§"},"argv":["--token","§","x"],"confirm_token":"ab12",)"
+      R"("env":[{"name":"API_KEY","value":"§"}],"key":"title","max_tokens":5})";
+  auto value = data::parse_json(fill(form, "abc")).value();
+  mask_strings(value);
+  EXPECT_EQ(data::to_json(value), fill(form, "****"));
+}
+
+}  // namespace
+}  // namespace heed::secrets
