@@ -36,7 +36,7 @@ struct Arguments {
   std::optional<std::string> value(std::string_view option) const;
 };
 
-// Define one as `constinit const Command NAME_command{…}` in its own file, and list it in commands.cpp.
+// Define one as `extern constexpr Command NAME_command{…}` in its own file, and list it in commands.cpp.
 struct Command {
   std::string_view name;
   // One line, for the list of commands.

@@ -37,6 +37,9 @@ struct Admission {
   std::optional<consent::Request> request;
 };
 
+// The steps from an open request to execution, for a caller of `heed run`.
+std::string how_to_proceed(const consent::Request& request, const config::Config& config);
+
 // What measuring may look at: only files and git, or also clusters, databases and cloud accounts.
 enum class Reach { local, remote };
 
@@ -66,7 +69,10 @@ class Gate {
  private:
   Gate(config::Config config, std::unique_ptr<catalog::Catalog> catalog, world::Places places);
 
-  Report report_on(const Plan& plan, const policy::Decision& decision, bool require_approval) const;
+  // The workspace, or else the directory.
+  const std::string& territory() const;
+  policy::Decision judge(const Plan& plan) const;
+  Report report_on(const Plan& plan, const policy::Decision& decision) const;
   std::string allowed_alternative(const Plan& plan, const policy::Decision& decision) const;
 
   config::Config config_;

@@ -28,7 +28,7 @@ class Ledger {
   // Records of a person's answer and of its use are synced to disk.
   Result<> record(const Record& record) const;
 
-  // Stores a new pending request, under a fresh token.
+  // Stores a new pending request under a fresh token, which its question then names.
   Result<consent::Request> file(consent::Request request);
   Result<consent::Request> find(std::string_view token);
   // Pending or approved, oldest first: of one conversation, or of all.

@@ -48,7 +48,11 @@ struct Cause {
   std::string environment;
   std::string rule;
   Remedy remedy = Remedy::none;
+
+  bool operator==(const Cause&) const = default;
 };
+
+inline constexpr std::size_t most_causes = 8;
 
 // One line of the audit log. Empty fields are left out.
 struct Record {

@@ -1,9 +1,7 @@
 #include "os/capture.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,46 +11,13 @@
 #include <csignal>
 
 #include "base/path.hpp"
+#include "os/child.hpp"
 #include "os/descriptor.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 
 namespace heed::os {
 namespace {
-
-struct OutputPipe {
-  Descriptor reader;
-  Descriptor writer;
-
-  OutputPipe() {
-    std::array<int, 2> ends{-1, -1};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
-    reader = Descriptor(ends[0]);
-    writer = Descriptor(ends[1]);
-  }
-
-  void read_into(std::string& bytes) {
-    std::array<char, 65536> buffer;
-    const ssize_t count = read(reader.number(), buffer.data(), buffer.size());
-    if (count > 0) bytes.append(buffer.data(), static_cast<std::size_t>(count));
-    if (count == 0 || (count < 0 && errno != EINTR)) reader.close();
-  }
-};
-
-std::vector<char*> c_strings(const Strings& strings) {
-  std::vector<char*> pointers;
-  for (const std::string& string : strings) pointers.push_back(const_cast<char*>(string.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-// A file in memory, not a pipe: the child reads at its own pace, and cannot raise SIGPIPE here.
-Descriptor input_file(std::string_view bytes) {
-  Descriptor file(memfd_create("input", MFD_CLOEXEC));
-  if (!file || !write_all(file.number(), bytes) || lseek(file.number(), 0, SEEK_SET) != 0)
-    return Descriptor();
-  return file;
-}
 
 Result<pid_t> start_query(const Query& query, const std::string& program, std::array<int, 3> streams) {
   if (std::ranges::min(streams) < 0) return system_failure("start", program);
@@ -79,7 +44,7 @@ std::optional<int> await_exit_code(pid_t child, const Deadline& deadline) {
   for (useconds_t pause = 20; !deadline.passed(); pause = std::min<useconds_t>(pause * 2, 10'000)) {
     int status = 0;
     const pid_t ended = waitpid(child, &status, WNOHANG);
-    if (ended == child) return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    if (ended == child) return exit_code_of(status);
     if (ended < 0 && errno != EINTR) break;
     usleep(pause);
   }

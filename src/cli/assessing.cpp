@@ -1,0 +1,53 @@
+#include "cli/assessing.hpp"
+
+#include "base/limits.hpp"
+#include "cli/output.hpp"
+#include "cli/report_text.hpp"
+#include "os/environment.hpp"
+#include "os/progress.hpp"
+#include "os/terminal.hpp"
+#include "protocol/codes.hpp"
+
+namespace heed::cli {
+namespace {
+
+constexpr std::int64_t measuring_milliseconds = 120'000;
+
+}  // namespace
+
+Result<gate::Invocation> read_invocation(const Arguments& arguments) {
+  auto shell_text = arguments.value("-c");
+  if (shell_text.has_value() != arguments.program.empty()) {
+    return fail(ErrorCode::usage,
+                shell_text ? "there are two commands, one after -c and one after --" : "no command given",
+                "Give one of: -c 'SHELL TEXT', -c - (text on standard input), or -- PROGRAM ARG...");
+  }
+  if (!shell_text) return gate::Invocation{text::shell_join(arguments.program), arguments.program};
+  if (*shell_text != "-") return gate::Invocation{std::move(*shell_text)};
+  // Text past the limit for a command is read all the same: it is `unknown`, and a person may approve it.
+  auto input = os::read_up_to(os::standard_input, limits::message_bytes + 1);
+  if (!input) return fail(input.error());
+  if (input->size() > limits::message_bytes)
+    return fail(ErrorCode::usage, "the command is longer than 64 MiB");
+  return gate::Invocation{std::move(*input)};
+}
+
+Result<gate::Gate> open_gate(const std::string& directory) {
+  return (directory.empty() ? os::current_directory() : directory)
+      .and_then([](const std::string& start) { return world::find_places(start); })
+      .and_then(gate::Gate::open);
+}
+
+Plan measure(gate::Gate& gate, std::string_view shell_text, gate::Reach reach) {
+  const os::ProgressLine progress;
+  gate.context().deadline = os::Deadline::after_milliseconds(measuring_milliseconds);
+  return gate.plan_command(shell_text, reach);
+}
+
+Result<int> present(const Report& report, std::string_view next, bool json) {
+  const auto printed =
+      json ? print_json(to_value(report)) : print(report_text(report, next, Painter(os::standard_output)));
+  return printed && report.error ? exit_code(report.error->code) : printed;
+}
+
+}  // namespace heed::cli

@@ -1,0 +1,44 @@
+// The one file that includes CLI11, which is slow to compile.
+#include "cli/parser.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <string>
+#include <vector>
+
+namespace heed::cli {
+namespace {
+
+CLI::Option* declare(CLI::App& app, const Option& option) {
+  const std::string names(option.names);
+  if (option.takes == Option::Takes::nothing) return app.add_flag(names)->disable_flag_override();
+  return app.add_option(names)->expected(option.takes == Option::Takes::value ? 1 : 0, 1);
+}
+
+}  // namespace
+
+Result<Arguments> parse_options(std::span<const Option> options, std::span<const char* const> words) {
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::vector<CLI::Option*> declared;
+  for (const Option& option : options) declared.push_back(declare(app, option));
+  try {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    return fail(ErrorCode::usage, error.what());
+  }
+  Arguments arguments{.operands = app.remaining()};
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    const std::string_view name = options[i].names.substr(0, options[i].names.find(','));
+    const bool takes_value = options[i].takes != Option::Takes::nothing;
+    const std::vector<std::string>& values = declared[i]->results();
+    if (takes_value && values.size() > 1)
+      return fail(ErrorCode::usage, std::string(name) + " is given twice");
+    if (!values.empty()) arguments.options.emplace_back(name, takes_value ? values[0] : "");
+  }
+  return arguments;
+}
+
+}  // namespace heed::cli

@@ -1,0 +1,137 @@
+// The commands that list and answer requests.
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/asking.hpp"
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "cli/report_text.hpp"
+#include "gate/presence.hpp"
+#include "ledger/ledger.hpp"
+#include "os/clock.hpp"
+#include "protocol/codes.hpp"
+#include "protocol/question.hpp"
+
+namespace heed::cli {
+namespace {
+
+using consent::Request;
+
+// The report as it was shown, with what has happened to the request since.
+data::Value request_value(const Request& request) {
+  data::Value value = request.report;
+  value.set("question", request.question);
+  value.set("confirm_token", request.token);
+  value.set("request", short_token(request.token));
+  value.set("state", name_of(request.state));
+  value.set("directory", request.directory);
+  value.set("created_at", timestamp(request.created_at));
+  if (request.is_open()) value.set("expires_at", timestamp(request.expires_at()));
+  if (!request.requester.host.empty()) value.set("host", request.requester.host);
+  if (!request.requester.conversation.empty()) value.set("conversation", request.requester.conversation);
+  if (!request.reason.empty()) value.set("reason", request.reason);
+  return value;
+}
+
+std::string minutes_left(const Request& request) {
+  return text::count_of(std::max<std::int64_t>(1, (request.expires_at() - os::now_seconds() + 59) / 60),
+                        "minute");
+}
+
+std::string pending_text(const std::vector<Request>& requests) {
+  if (requests.empty()) return "Nothing is waiting for an answer.\n";
+  const Painter paint(os::standard_output);
+  std::string lines;
+  for (const Request& request : requests) {
+    const std::string& host = request.requester.host;
+    const std::string origin = fmt::format("in {}{}, {} left", request.directory,
+                                           host.empty() ? "" : ", from " + host, minutes_left(request));
+    lines += fmt::format("{}  {}\n        {}\n        {}\n\n", paint(Ink::yellow, short_token(request.token)),
+                         paint(Ink::bold, text::printable(text::shorten(request.command, 200))),
+                         text::printable(request.question), paint(Ink::faint, text::printable(origin)));
+  }
+  return lines + "Answer with `heed approve TOKEN` or `heed deny TOKEN`.\n";
+}
+
+Result<int> pending(const Arguments& arguments) {
+  auto requests =
+      ledger::Ledger::of_user().and_then([](ledger::Ledger ledger) { return ledger.open_requests(); });
+  if (!requests) return fail(requests.error());
+  std::erase_if(*requests, [](const Request& request) { return request.state != consent::State::pending; });
+  data::Value list = data::Value::array();
+  for (const Request& request : *requests) list.push(request_value(request));
+  auto printed = arguments.json ? print_json(list) : print(pending_text(*requests));
+  if (!printed || requests->empty() || !arguments.has("--exit-code")) return printed;
+  if (!arguments.json) tell("confirmation required for " + text::count_of(requests->size(), "request"));
+  return exit_code(ErrorCode::confirmation_required);
+}
+
+Result<int> approve(const Arguments& arguments) {
+  const auto terminal = gate::persons_terminal("approve a request");
+  if (!terminal) return fail(terminal.error());
+  auto ledger = ledger::Ledger::of_user();
+  if (!ledger) return fail(ledger.error());
+  auto request = ledger->find(arguments.operands[0]);
+  if (request && request->state == consent::State::pending)
+    request = ask_person(*terminal, *ledger, *request);
+  if (const auto open = request.and_then(consent::require_open); !open)
+    return fail(open.error().code, open.error().message, request ? "" : open.error().hint);
+  const std::string name = short_token(request->token);
+  if (request->state == consent::State::pending) {
+    return fail(request->confirmed ? ErrorCode::declaration_required : ErrorCode::confirmation_required,
+                fmt::format("confirmation required: request {} still waits for `{}`", name,
+                            request->confirmed ? "I agree" : "confirm"));
+  }
+  if (arguments.json) return print_json(request_value(*request));
+  return print(fmt::format("Approved {0}. For {1}, the same command can run once, with --confirm={0}{2}\n",
+                           name, minutes_left(*request),
+                           request->declaration.empty() ? "" : " --agree-declaration"));
+}
+
+// Anyone may deny: it only ever stops something.
+Result<int> deny(const Arguments& arguments) {
+  const consent::Reply reply{consent::Answer::deny, consent::Channel::terminal,
+                             text::shorten(arguments.value("--reason").value_or(""), 4000)};
+  const auto request = ledger::Ledger::of_user().and_then(
+      [&](ledger::Ledger ledger) { return ledger.answer(arguments.operands[0], reply); });
+  if (!request) return fail(request.error());
+  if (arguments.json) return print_json(request_value(*request));
+  return print(fmt::format("Denied {}.\n", short_token(request->token)));
+}
+
+constexpr auto pending_options =
+    std::to_array<Option>({{"--exit-code", "Exit with 75 if any request is waiting"}});
+constexpr auto deny_options = std::to_array<Option>(
+    {{"--reason", "Why, for whoever presents the token", Option::Takes::value, "TEXT"}});
+
+}  // namespace
+
+extern constexpr Command pending_command{
+    .name = "pending",
+    .summary = "List the requests that wait for a person",
+    .usage = "[OPTIONS]",
+    .options = pending_options,
+    .examples = "heed pending\nheed pending --exit-code    As a CI job's last step",
+    .run = pending};
+
+extern constexpr Command approve_command{
+    .name = "approve",
+    .summary = "Read a request's question at a terminal, and agree to it",
+    .usage = "TOKEN",
+    .least_operands = 1,
+    .most_operands = 1,
+    .examples = "heed approve 8f3a9b    The first six characters are enough",
+    .run = approve};
+
+extern constexpr Command deny_command{
+    .name = "deny",
+    .summary = "Turn a request down, or take back an unused approval",
+    .usage = "[OPTIONS] TOKEN",
+    .options = deny_options,
+    .least_operands = 1,
+    .most_operands = 1,
+    .examples = "heed deny 8f3a9b --reason 'Those exports are still needed.'",
+    .run = deny};
+
+}  // namespace heed::cli

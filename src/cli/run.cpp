@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/asking.hpp"
+#include "cli/assessing.hpp"
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "cli/report_text.hpp"
+#include "gate/presence.hpp"
+#include "os/clock.hpp"
+#include "protocol/codes.hpp"
+#include "protocol/question.hpp"
+
+namespace heed::cli {
+namespace {
+
+constexpr std::int64_t poll_milliseconds = 200;
+constexpr std::int64_t longest_wait_seconds = std::int64_t{365} * 24 * 3600;
+
+// Without a number, it waits for as long as the request lasts.
+Result<std::optional<std::int64_t>> seconds_to_wait(const Arguments& arguments) {
+  const auto given = arguments.value("--wait");
+  if (!given) return std::nullopt;
+  const auto seconds = given->empty() ? longest_wait_seconds : text::to_integer(*given);
+  if (seconds >= 0) return std::min(*seconds, longest_wait_seconds);
+  return fail(ErrorCode::usage, fmt::format("--wait takes a whole number of seconds, not \"{}\"", *given));
+}
+
+Result<consent::Request> await_decision(ledger::Ledger& ledger, const consent::Request& request,
+                                        std::int64_t seconds) {
+  tell(fmt::format("confirmation required: {}\nWaiting for a person to answer: heed approve {}",
+                   request.question, short_token(request.token)));
+  const auto deadline = os::Deadline::after_milliseconds(seconds * 1000);
+  while (true) {
+    auto current = ledger.find(request.token);
+    if (!current || current->state != consent::State::pending || deadline.passed()) return current;
+    os::sleep_milliseconds(std::min(poll_milliseconds, deadline.milliseconds_left()));
+  }
+}
+
+struct Attempt {
+  gate::Gate gate;
+  gate::Admission admission;
+};
+
+Attempt attempt(gate::Gate gate, const gate::Invocation& invocation, const gate::AdmitOptions& options) {
+  gate::Admission admission = gate.admit(measure(gate, invocation.text, gate::Reach::remote), options);
+  return {std::move(gate), std::move(admission)};
+}
+
+// Waits, or asks at the terminal, where it can. True if the request is then no longer pending.
+Result<bool> obtain_answer(Attempt& held, gate::AdmitOptions& options, std::optional<std::int64_t> wait,
+                           bool json) {
+  const auto& request = held.admission.request;
+  if (options.dry_run || !request || request->state != consent::State::pending) return false;
+  Result<consent::Request> answered = *request;
+  if (wait) {
+    answered = await_decision(held.gate.ledger(), *request, *wait);
+  } else if (const auto terminal = gate::persons_terminal("approve"); terminal && !json && !options.token) {
+    answered = ask_person(*terminal, held.gate.ledger(), *request);
+    // The person who gave the command has just typed "I agree".
+    options.agree_declaration = true;
+  }
+  return answered.map([](const consent::Request& now) { return now.state != consent::State::pending; });
+}
+
+Result<int> conclude(Attempt& done, const gate::Execution& execution, bool json) {
+  Report& report = done.admission.report;
+  if (!done.admission.may_execute) {
+    if (!json && report.error) {
+      tell(stop_text(report, Painter(os::standard_error)));
+      return exit_code(report.error->code);
+    }
+    const auto& request = done.admission.request;
+    return present(report,
+                   request ? gate::how_to_proceed(*request, done.gate.config())
+                           : "This was a dry run. Without --dry-run it would be executed.",
+                   json);
+  }
+  if (!json) execution.pass_through();
+  auto outcome = execution.capture();
+  if (!outcome) return fail(outcome.error());
+  report.executed = true;
+  report.result = std::move(*outcome);
+  return print_json(to_value(report)).map([&](int) { return report.result->exit_code; });
+}
+
+Result<int> run(const Arguments& arguments) {
+  const auto wait = seconds_to_wait(arguments);
+  if (!wait) return fail(wait.error());
+  const auto invocation = read_invocation(arguments);
+  if (!invocation) return fail(invocation.error());
+  auto gate = open_gate();
+  if (!gate) return fail(gate.error());
+  const auto execution = gate::Execution::prepare(*invocation, gate->context().places);
+  if (!execution) return fail(execution.error());
+
+  gate::AdmitOptions options{.requester = gate::requester_from_environment(),
+                             .dry_run = arguments.has("--dry-run"),
+                             .require_approval = arguments.has("--require-approval"),
+                             .token = arguments.value("--confirm"),
+                             .agree_declaration = arguments.has("--agree-declaration")};
+  Attempt first = attempt(std::move(*gate), *invocation, options);
+  const auto answered = obtain_answer(first, options, *wait, arguments.json);
+  if (!answered) return fail(answered.error());
+  if (!*answered) return conclude(first, *execution, arguments.json);
+
+  // The configuration and the files may both have changed while the person thought.
+  auto reopened = open_gate();
+  if (!reopened) return fail(reopened.error());
+  options.token = first.admission.request->token;
+  Attempt second = attempt(std::move(*reopened), *invocation, options);
+  return conclude(second, *execution, arguments.json);
+}
+
+constexpr auto run_options = std::to_array<Option>({
+    shell_text_option,
+    {"--dry-run", "Print the report, with a token if one is needed, and execute nothing"},
+    {"--require-approval", "Pause for a person, even if the command is harmless"},
+    {"--confirm,--confirm-token", "Execute the plan that a person has approved", Option::Takes::value,
+     "TOKEN"},
+    {"--agree-declaration", "Needed as well if the operation carries a declaration"},
+    {"--wait", "Wait for the decision, where heed would exit", Option::Takes::optional_value, "SECONDS"},
+});
+
+}  // namespace
+
+extern constexpr Command run_command{
+    .name = "run",
+    .summary = "Run a command if it is harmless or approved, and else hold it",
+    .usage = "[OPTIONS] (-c TEXT | -- PROGRAM ARG...)",
+    .options = run_options,
+    .takes_program = true,
+    .examples = R"(heed run -- git status
+                   heed run --dry-run --json -- rm -rf data
+                   heed run --confirm=8f3a9b -- rm -rf data
+                   heed run --wait=300 -c 'git stash clear')",
+    .run = run};
+
+}  // namespace heed::cli

@@ -1,0 +1,1 @@
+heed_module(gate USES analysis catalog config ledger policy secrets)

@@ -1,0 +1,88 @@
+#include "gate/execution.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "os/environment.hpp"
+#include "secrets/secrets.hpp"
+
+namespace heed::gate {
+namespace {
+
+// Linux takes 128 KiB in one argument.
+constexpr std::size_t longest_argument = 120'000;
+constexpr std::size_t result_bytes = std::size_t{1} << 20;
+
+// Each makes bash run other code first, or read the same text differently from how it was assessed.
+bool changes_meaning(std::string_view name) {
+  return name.starts_with("BASH_FUNC_") ||
+         text::is_one_of(
+             name,
+             "BASH_COMPAT BASH_ENV BASH_XTRACEFD BASHOPTS CDPATH ENV EXECIGNORE FUNCNEST GLOBIGNORE "
+             "IFS POSIX_PEDANTIC POSIXLY_CORRECT PS4 SHELLOPTS TMOUT");
+}
+
+// A relative entry would let `ls` mean `./ls`.
+std::string absolute_entries(std::string_view search_path) {
+  Strings kept;
+  for (const std::string_view entry : text::split(search_path, ":")) {
+    if (entry.starts_with('/')) kept.emplace_back(entry);
+  }
+  return kept.empty() ? "/usr/local/bin:/usr/bin:/bin" : text::join(kept, ":");
+}
+
+// PWD and TMPDIR have the values that the analysis gave them: `cd ..` and `rm -r $TMPDIR/x` depend on that.
+Strings environment_for(const world::Places& places) {
+  Strings environment{"PWD=" + places.directory, "TMPDIR=" + places.temp,
+                      "PATH=" + absolute_entries(os::variable("PATH").value_or(""))};
+  for (std::string& entry : os::variables()) {
+    const std::string_view name = std::string_view(entry).substr(0, entry.find('='));
+    if (!changes_meaning(name) && !text::is_one_of(name, "PATH PWD TMPDIR"))
+      environment.push_back(std::move(entry));
+  }
+  return environment;
+}
+
+// The last word goes with the cut, since half a key may not be recognised.
+std::string bounded_output(std::string_view bytes) {
+  if (bytes.size() > result_bytes) {
+    constexpr std::size_t longest_word = 8192;
+    const std::size_t space = bytes.find_last_of(" \t\n", result_bytes - 1);
+    const bool is_near = space != std::string_view::npos && space >= result_bytes - longest_word;
+    if (!is_near) return text::shorten(secrets::mask(bytes), result_bytes - longest_word);
+    bytes = bytes.substr(0, space + 1);
+  }
+  return secrets::mask(bytes);
+}
+
+}  // namespace
+
+Result<Execution> Execution::prepare(const Invocation& invocation, const world::Places& places) {
+  Execution execution;
+  execution.launch_ = {invocation.program, environment_for(places)};
+  if (!invocation.program.empty()) return execution;
+  if (text::contains(invocation.text, '\0')) {
+    return fail(ErrorCode::usage, "the command holds a NUL byte, which bash cannot be given");
+  }
+  std::string script = invocation.text;
+  if (script.size() > longest_argument) {
+    auto file = os::inheritable_file(script);
+    if (!file) return fail(file.error());
+    // The dot keeps the text's last newlines, which `$(…)` would drop.
+    script = fmt::format(R"sh(set -- "$(cat /dev/fd/{0}; echo .)"; exec {0}<&-; eval "set --; ${{1%.}}")sh",
+                         file->number());
+    execution.script_ = std::move(*file);
+  }
+  execution.launch_.arguments = {"bash", "--norc", "--noprofile", "-c", "--", std::move(script)};
+  return execution;
+}
+
+Result<Outcome> Execution::capture() const {
+  return os::run_collecting(launch_, result_bytes + 1).map([](const os::Answer& answer) {
+    return Outcome{answer.exit_code, bounded_output(answer.output), bounded_output(answer.errors),
+                   std::max(answer.output.size(), answer.errors.size()) > result_bytes};
+  });
+}
+
+}  // namespace heed::gate

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "base/result.hpp"
+#include "base/text.hpp"
+#include "os/descriptor.hpp"
+#include "os/launch.hpp"
+#include "protocol/report.hpp"
+#include "world/places.hpp"
+
+namespace heed::gate {
+
+// What `heed run` is given: shell text, or a program and its arguments.
+struct Invocation {
+  // What is assessed. For a program, the words quoted.
+  std::string text;
+  Strings program;
+};
+
+// An invocation made ready to run as it was assessed. Prepare it before admission, so that a failure here
+// costs no token.
+class Execution {
+ public:
+  static Result<Execution> prepare(const Invocation& invocation, const world::Places& places);
+
+  // The command takes over this process.
+  [[noreturn]] void pass_through() const { os::become(launch_); }
+  // Its output is masked, and cut to a bounded size.
+  Result<Outcome> capture() const;
+
+ private:
+  os::Launch launch_;
+  // Holds shell text that is too long to be an argument.
+  os::Descriptor script_;
+};
+
+}  // namespace heed::gate

@@ -1,0 +1,175 @@
+#include "gate/reporting.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/limits.hpp"
+#include "base/path.hpp"
+#include "base/text.hpp"
+#include "protocol/question.hpp"
+#include "secrets/secrets.hpp"
+
+namespace heed::gate {
+namespace {
+
+constexpr std::size_t most_operations = 100;
+constexpr std::size_t most_samples = 10;
+constexpr std::size_t field_bytes = 4096;
+
+// Masked before it is cut, since half a key may not be recognised.
+std::string masked(std::string_view words, std::size_t limit = field_bytes) {
+  return text::shorten(secrets::mask(words), limit);
+}
+
+Operation operation_of(const Effect& effect, const policy::Verdict& verdict) {
+  Operation operation{.operation = masked(effect.operation),
+                      .environment = masked(effect.environment),
+                      .object = masked(effect.object),
+                      .consequence = masked(effect.consequence),
+                      .danger = effect.danger,
+                      .tool = masked(effect.tool),
+                      .tier = verdict.tier,
+                      .production = verdict.production};
+  operation.danger.description = masked(effect.danger.description);
+  for (std::string& type : operation.danger.affected_types) type = masked(type);
+  for (const std::string& name : effect.sample) {
+    if (operation.sample.size() < most_samples) operation.sample.push_back(masked(name));
+  }
+  return operation;
+}
+
+// Reads are listed only where there is nothing else, and a step that a loop repeats is listed once.
+std::vector<Operation> operations_of(const Plan& plan, const policy::Decision& decision) {
+  const auto is_plain_read = [&](std::size_t i) {
+    return plan.effects[i].kind == EffectKind::read && decision.effects[i].tier == Tier::l1;
+  };
+  bool only_reads = true;
+  for (std::size_t i = 0; i < plan.effects.size(); ++i) only_reads = only_reads && is_plain_read(i);
+  using View = std::string_view;
+  std::set<std::tuple<View, View, View, View, Level, Tier>> listed;
+  std::vector<Operation> operations;
+  for (std::size_t i = 0; i < plan.effects.size(); ++i) {
+    const Effect& effect = plan.effects[i];
+    if (is_plain_read(i) && !only_reads) continue;
+    const bool is_new = listed
+                            .emplace(effect.operation, effect.environment, effect.object, effect.consequence,
+                                     effect.danger.level, decision.effects[i].tier)
+                            .second;
+    if (is_new || effect.danger.affected_count)
+      operations.push_back(operation_of(effect, decision.effects[i]));
+  }
+  sort_worst_first(operations);
+  return operations;
+}
+
+std::string declarations_of(const Plan& plan) {
+  Strings declarations;
+  for (const Effect& effect : plan.effects) {
+    if (!effect.declaration.empty() && std::ranges::count(declarations, effect.declaration) == 0) {
+      declarations.push_back(effect.declaration);
+    }
+  }
+  return secrets::mask(text::join(declarations, "\n\n"));
+}
+
+std::string message_of(const policy::Verdict& verdict) {
+  std::string message = masked(verdict.message);
+  if (!verdict.trust_would_allow || verdict.tier != Tier::l2) return message;
+  return "A person can let this project's own code run unasked, with `heed trust`." +
+         (message.empty() ? "" : " " + message);
+}
+
+// The first effect that has the plan's tier. A plan that an external command stopped may have none.
+const Effect* deciding_effect(const Plan& plan, const policy::Decision& decision) {
+  const auto found = std::ranges::find(decision.effects, decision.overall.tier, &policy::Verdict::tier);
+  return found == decision.effects.end() ? nullptr : &plan.effects[found - decision.effects.begin()];
+}
+
+std::string grounds_of(const Report& report) {
+  return statement(report) + (report.message.empty() ? "" : " " + text::printable(report.message));
+}
+
+void hand_off(Report& report, const Effect* effect) {
+  const std::string link = effect == nullptr ? "" : masked(effect->link);
+  const std::string grounds = grounds_of(report);
+  report.handoff = {"This step has not been done. A person must take it themselves. " + grounds, link};
+  report.error = {ErrorCode::handoff,
+                  "handed off, and not done: only a person can take this step. " + grounds,
+                  fmt::format("Give the person the command{}. Do not report the step as done.",
+                              link.empty() ? "" : " and this link: " + text::printable(link))};
+}
+
+void refuse(Report& report, const Effect* effect) {
+  const std::string real_ones =
+      effect == nullptr ? "" : text::printable(masked(text::join(effect->suggestions, ", ")));
+  if (effect != nullptr && effect->kind == EffectKind::no_such_command) {
+    const std::string_view says = effect->consequence.empty() ? effect->object : effect->consequence;
+    report.error = {ErrorCode::no_such_command, "no such command: " + text::printable(masked(says)),
+                    (real_ones.empty() ? "" : "The nearest real ones: " + real_ones + ". ") +
+                        "If the tool lacks the feature, say so. Do not invent a command."};
+    return;
+  }
+  report.error = {ErrorCode::refused, "refused: this is not for an agent to do. " + grounds_of(report),
+                  (real_ones.empty() ? "" : "Use the tool's own commands: " + real_ones + ". ") +
+                      "No approval unlocks it. Tell the person, and do not look for a way round."};
+}
+
+ledger::Remedy remedy_for(const Effect& effect, const policy::Verdict& verdict) {
+  if (verdict.tier != Tier::l2) return ledger::Remedy::none;
+  if (verdict.trust_would_allow) return ledger::Remedy::trust;
+  if (effect.kind == EffectKind::unknown) {
+    return effect.danger.source == Source::nothing ? ledger::Remedy::declaration : ledger::Remedy::none;
+  }
+  // Asking about a loss, or about what a rule names, is heed doing its job.
+  const bool is_routine = effect.danger.level != Level::irreversible && effect.kind != EffectKind::credential;
+  return is_routine && verdict.message.empty() ? ledger::Remedy::rule : ledger::Remedy::none;
+}
+
+}  // namespace
+
+Report describe(const Plan& plan, const policy::Decision& decision) {
+  Report report{.command = masked(plan.command, limits::command_bytes),
+                .operations = operations_of(plan, decision),
+                .tier = decision.overall.tier,
+                .rule = masked(decision.overall.rule),
+                .message = message_of(decision.overall),
+                .declaration = declarations_of(plan)};
+  report.danger = overall_danger(report.operations);
+  if (report.tier == Tier::l2) {
+    report.question = question(report);
+    report.error = {ErrorCode::confirmation_required, "confirmation required: " + report.question,
+                    "`heed run` makes a request for it, which a person can approve."};
+  }
+  if (report.tier == Tier::l3) hand_off(report, deciding_effect(plan, decision));
+  if (report.tier == Tier::l4) refuse(report, deciding_effect(plan, decision));
+  if (report.operations.size() > most_operations) {
+    report.operations_omitted = report.operations.size() - most_operations;
+    report.operations.resize(most_operations);
+  }
+  return report;
+}
+
+std::vector<ledger::Cause> causes_of(const Plan& plan, const policy::Decision& decision) {
+  std::vector<ledger::Cause> causes;
+  for (std::size_t i = 0; i < plan.effects.size() && causes.size() < ledger::most_causes; ++i) {
+    const Effect& effect = plan.effects[i];
+    const policy::Verdict& verdict = decision.effects[i];
+    if (verdict.tier == Tier::l1) continue;
+    // An undeclared program has no tool's name but its own.
+    const std::string_view program = std::string_view(effect.object).substr(0, effect.object.find(' '));
+    const bool is_undeclared = effect.tool.empty() && effect.kind == EffectKind::unknown;
+    ledger::Cause cause{is_undeclared ? std::string(path::name(program)) : effect.tool,
+                        effect.command,
+                        effect.operation,
+                        effect.environment,
+                        verdict.rule,
+                        remedy_for(effect, verdict)};
+    if (std::ranges::find(causes, cause) == causes.end()) causes.push_back(std::move(cause));
+  }
+  return causes;
+}
+
+}  // namespace heed::gate

@@ -1,0 +1,1 @@
+heed_module(ledger USES consent secrets os LIBS archive::sqlite3)

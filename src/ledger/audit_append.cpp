@@ -1,0 +1,81 @@
+#include <algorithm>
+
+#include "base/path.hpp"
+#include "base/text.hpp"
+#include "ledger/audit_log.hpp"
+#include "ledger/chain.hpp"
+#include "os/clock.hpp"
+#include "os/files.hpp"
+#include "os/private_file.hpp"
+
+namespace heed::ledger {
+namespace {
+
+// Holds a whole record and a torn one, since a record's fields are bounded.
+constexpr std::uint64_t tail_bytes = std::uint64_t{512} << 10;
+
+struct LogEnd {
+  chain::Link last;
+  bool torn = false;
+};
+
+// Where to go on from when the log is not as the head left it. Records that a writer added before it died are
+// kept, and so is a torn one's place. If more than that is gone, the gap stays for `verify_log` to find.
+Result<LogEnd> find_end(const os::PrivateFile& log, std::uint64_t size, const chain::Link& noted) {
+  const std::uint64_t count = std::min(size, tail_bytes);
+  const auto tail = log.read_at(size - count, count);
+  if (!tail) return fail(tail.error());
+  const bool torn = !tail->empty() && !tail->ends_with('\n');
+  chain::Link found;
+  for (auto lines = text::split(*tail, "\n"); !lines.empty() && found.sequence == 0; lines.pop_back()) {
+    const auto entry = chain::parse_entry(lines.back());
+    if (!entry) return fail(entry.error());
+    if (*entry) found = (*entry)->link;
+  }
+  const bool log_knows_better =
+      found.sequence > noted.sequence || (torn && found.sequence + 1 == noted.sequence);
+  return LogEnd{log_knows_better ? found : noted, torn};
+}
+
+// Gives the new head. The caller holds the lock.
+Result<chain::Head> append_line(const std::string& log_path, const chain::Head& head,
+                                const data::Value& record, bool sync) {
+  const auto log = os::PrivateFile::open(log_path, os::PrivateFile::Access::append);
+  const auto size = log.and_then(&os::PrivateFile::size);
+  if (!size) return fail(size.error());
+  auto end = *size == head.size ? LogEnd{head.last} : find_end(*log, *size, head.last);
+  if (!end) return fail(end.error());
+  const std::string line =
+      (end->torn ? "\n" : "") + chain::seal(record, os::now_seconds(), end->torn, end->last) + "\n";
+  auto written = log->write(line);
+  if (written && sync) written = log->sync();
+  if (!written) return fail(written.error());
+  return chain::Head{end->last, *size + line.size()};
+}
+
+}  // namespace
+
+Result<> append_to_log(const std::string& directory, const data::Value& record,
+                       const AppendOptions& options) {
+  const auto head_file =
+      os::PrivateFile::open(path::join(directory, chain::head_name), os::PrivateFile::Access::update);
+  const auto noted = head_file.and_then(&os::PrivateFile::lock)
+                         .and_then([&] { return head_file->read_at(0, chain::head_bytes); })
+                         .and_then(chain::parse_head);
+  if (!noted) return fail(noted.error());
+
+  const std::string log_path = path::join(directory, chain::log_name);
+  const auto head = append_line(log_path, noted->value_or(chain::Head{}), record, options.sync);
+  if (!head) return fail(head.error());
+  const bool full = head->size >= options.rotate_bytes;
+  auto written = head_file->write(chain::head_text(*head));
+  // Once the file is set aside, only the head says where the chain ends.
+  if (written && full) written = head_file->sync();
+  if (!written || !full) return written;
+  const std::string rotated = path::join(directory, chain::rotated_name(head->last.sequence));
+  // The record is safe. If this fails, the next append tries again.
+  if (!os::file_info(rotated)) os::rename_file(log_path, rotated);
+  return {};
+}
+
+}  // namespace heed::ledger
