@@ -30,6 +30,10 @@ struct RecipeStep {
   std::string shell_text;
   // Empty for where the runner works; otherwise absolute, or relative to that.
   std::string directory;
+  // It runs where the runner was called, not beside the file: just's [no-cd] and mise's {{cwd}}.
+  bool in_callers_directory = false;
+
+  bool operator==(const RecipeStep&) const = default;
 };
 
 inline constexpr std::string_view unknown_variable = "HEED_UNKNOWN_VALUE";

@@ -11,11 +11,7 @@ namespace heed::shell {
 
 Shared::Shared(std::size_t bytes) : allowance(8 * bytes + limits::command_bytes) {}
 
-Reader::Nested::Nested(Reader& reader) : shared_(reader.shared_) {
-  if (++shared_.depth > limits::nesting) {
-    reader.pass_limit(fmt::format("The command passes the nesting limit of {} levels.", limits::nesting));
-  }
-}
+Reader::Nested::Nested(Reader& reader) : shared_(reader.shared_) { reader.limit_depth(++shared_.depth); }
 
 // The end of the text reads as NUL, and counts as one.
 bool Reader::is_metacharacter(char c) {
@@ -163,6 +159,11 @@ void Reader::pass_limit(std::string message) {
   if (shared_.limit.empty()) shared_.limit = std::move(message);
   error_ = shared_.limit;
   at_ = text_.size();
+}
+
+void Reader::limit_depth(int depth) {
+  if (depth <= limits::nesting) return;
+  pass_limit(fmt::format("The command passes the nesting limit of {} levels.", limits::nesting));
 }
 
 void Reader::spend(std::size_t bytes) {

@@ -111,6 +111,7 @@ class Reader {
   void fail_unexpected();
   void fail_unclosed(char closer);
   void pass_limit(std::string message);
+  void limit_depth(int depth);
   void spend(std::size_t bytes);
   std::string_view keep(std::string text);
 

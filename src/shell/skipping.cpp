@@ -14,7 +14,7 @@ Reader::Stretch Reader::skip_to(Bracket bracket) {
   const Nested nested(*this);
   const std::size_t start = at_;
   bool rewritten = false;
-  for (std::size_t open = 1; open > 0;) {
+  for (int open = 1; open > 0;) {
     const std::size_t before = at_;
     const char c = take();
     if (c == '\0') {
@@ -25,7 +25,7 @@ Reader::Stretch Reader::skip_to(Bracket bracket) {
     if (c == pair[1]) {
       --open;
     } else if (c == pair[0]) {
-      ++open;
+      limit_depth(++open);
     } else if (c == '\\') {
       take_raw();
     } else if (c == '`') {

@@ -1,0 +1,2 @@
+add_executable(parse_verdicts EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(parse_verdicts PRIVATE heed_shell)

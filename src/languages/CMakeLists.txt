@@ -1,0 +1,1 @@
+heed_module(languages USES base data LIBS archive::re2)
