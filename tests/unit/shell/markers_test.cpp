@@ -19,6 +19,8 @@ using Markers = std::set<std::string>;
 struct MarkerSearch {
   Markers found;
   bool doubted = false;
+  // Commands that may turn out to be markers.
+  std::size_t computed = 0;
 
   template <typename... Nodes>
   void all(const Nodes&... nodes) {
@@ -40,9 +42,10 @@ struct MarkerSearch {
     for (const Redirection& redirection : node.redirections) all(*redirection.target);
   }
   void operator()(const Simple& node) {
-    if (node.words.size() > 1 && literal_text(node.words[0]) == "m") {
-      found.insert(literal_text(node.words[1]).value_or(""));
-    }
+    const auto name = node.words.empty() ? "" : literal_text(node.words[0]);
+    const auto number = node.words.size() < 2 ? "" : literal_text(node.words[1]);
+    if (name == "m" && number) found.insert(*number);
+    if (!name || (name == "m" && !number)) ++computed;
     for (const Assignment& assignment : node.assignments) all(assignment.subscript, assignment.value);
     all(node.words);
   }
@@ -75,7 +78,7 @@ struct MarkerSearch {
 // With an empty PATH and in a scratch directory, so that a misquoted script can do nothing.
 Markers run_by_bash(const std::string& script) {
   const auto scratch = os::ScratchDirectory::create();
-  const std::string prelude = "m() { echo \"$1\" >&9; }; x=a; exec 9>&1 >/dev/null\n";
+  const std::string prelude = "m() { echo \"${1//[[:space:]]}\" >&9; }; x=a; exec 9>&1 >/dev/null\n";
   const auto answer =
       os::capture({.arguments = {os::find_program("bash").value(), "--norc", "-c", prelude + script},
                    .directory = scratch->path(),
@@ -140,6 +143,15 @@ class ScriptGenerator {
   std::string script() {
     std::string text = command(4);
     for (auto breaks = random_() % 3; breaks > 0; --breaks) text.insert(random_() % text.size(), "\\\n");
+    return text;
+  }
+
+  // With stray syntax, which may pair up in ways that no form foresees.
+  std::string damaged_script() {
+    constexpr std::string_view strays = "'\"`\\(){}[]$#\n;";
+    std::string text = command(3);
+    const char stray = strays[random_() % strays.size()];
+    for (auto count = 1 + random_() % 2; count > 0; --count) text.insert(random_() % text.size(), 1, stray);
     return text;
   }
 
@@ -233,6 +245,20 @@ TEST(Markers, NoGeneratedScriptHidesACommand) {
       EXPECT_TRUE(tree.found.contains(marker)) << marker << " in\n" << script;
   }
   EXPECT_GT(compared, scripts * 3 / 4);
+}
+
+// Damage can change what a marker prints, or which word names it, so this only counts them.
+TEST(Markers, NoDamagedScriptHidesACommand) {
+  constexpr unsigned scripts = 5000;
+  unsigned compared = 0;
+  for (unsigned seed = 0; seed < scripts; ++seed) {
+    const std::string script = ScriptGenerator(seed).damaged_script();
+    const MarkerSearch tree = search(script);
+    if (tree.doubted) continue;
+    ++compared;
+    EXPECT_LE(run_by_bash(script).size(), tree.found.size() + tree.computed) << script;
+  }
+  EXPECT_GT(compared, scripts / 4);
 }
 
 }  // namespace heed::shell
