@@ -100,7 +100,7 @@ TEST(Awk, FindsTheFilesThatAwkWrites) {
         R"(/print > "a"|x/ { n = 4 / 2; print n > "b"; n /= 2 })", "{ printf(\"%s\",\n$1) > (\"a\") }",
         "{ print 1,\n2 > \"a\" }", "{ print\nif (1 > \"a\") x = 1 } # print > \"b\"",
         R"({ if (1) /"/; print > "a" })", R"(/[/"]/ { } { print "\" > \"b" > "a" })",
-        R"({ print x[1 > 0] > "a" })"}) {
+        R"({ print x[(1 > 0)] > "a" })"}) {
     const Playground playground;
     ASSERT_EQ(playground.run({"gawk", program}, "x\n").exit_code, 0) << program;
     const AwkProgram read = read_awk(program).value();

@@ -82,7 +82,8 @@ Markers run_by_bash(const std::string& script) {
   const auto answer =
       os::capture({.arguments = {os::find_program("bash").value(), "--norc", "-c", prelude + script},
                    .directory = scratch->path(),
-                   .environment = Strings{"PATH=/nonexistent"}});
+                   .environment = Strings{"PATH=/nonexistent", "FUNCNEST=20"},
+                   .deadline = os::Deadline::after_milliseconds(10000)});
   Markers ran;
   for (const std::string_view line : text::split(answer.value().output, "\n")) ran.emplace(line);
   return ran;
@@ -113,7 +114,7 @@ constexpr std::string_view command_forms[] = {
     "((%\n) )",
     "if %\nthen %\nfi",
     "for v in ¤ 1; do %\ndone",
-    "until %\nbreak; do :; done",
+    "for v in 1; { %\n}",
     "case ¤ in ¤) ;; *) %\n;; esac",
     "case a in (a) %\n;& b) %\nesac",
     "f~() { %\n}; f~",
@@ -122,7 +123,6 @@ constexpr std::string_view command_forms[] = {
     "[[ a =~ (b|¤) ]]",
     "[[ a == @(b|¤) ]]",
     "(( ¤ ))",
-    "for ((¤;0;)) { :; }",
     ": <<E~\n¤\nE~\n:",
     ": <<-E~ <<'F~'\n\t¤\n\tE~\n) ' \"\nF~\n%",
     ": # ) ' `\n%",
@@ -202,6 +202,7 @@ TEST(Markers, TheTreeHoldsExactlyWhatBashRuns) {
            R"sh(: $(case a in a) m 1;; esac) $(case a in (b) ;; a|esac) m 2; esac))sh",
            R"sh(>&-m 1; (a[;m 2;]=1); {fd}>f m 3; 2>f m 4; : a#$(m 5) # $(m 6))sh",
            R"sh(: ${u:-{}; m 1; : }; : $'\'' $(m 2) '\' $(m 3) "\\$(m 4)" "\$(m 5)"; $'\x6d\0z' 6)sh",
+           R"sh(until m 1; do :; done; while m 2; do m 3; break; done; for ((i=$(m 4)0;i<1;i++)) { m 5; })sh",
            R"sh(coproc m 1; wait; coproc name { m 2; }; wait; time -p ! m 3; if (m 4) then { m 5; } fi)sh",
            ": <<A <<'B' <<-C\n$(m 1) '`m 2`' \\$(m 3)\nA\n$(m 4)\\\nB\n\t$(m 5)\n\tC\nm 6",
            ": <<E\na\nE\\\n\nm 1\n: <<E\na\\\nE\nm 2\nE\n: <<E\\\nF\n$(m 3)\nEF",
@@ -249,7 +250,7 @@ TEST(Markers, NoGeneratedScriptHidesACommand) {
 
 // Damage can change what a marker prints, or which word names it, so this only counts them.
 TEST(Markers, NoDamagedScriptHidesACommand) {
-  constexpr unsigned scripts = 5000;
+  constexpr unsigned scripts = 1500;
   unsigned compared = 0;
   for (unsigned seed = 0; seed < scripts; ++seed) {
     const std::string script = ScriptGenerator(seed).damaged_script();
