@@ -59,10 +59,16 @@ std::string mentioned_exports(std::string_view text, const Exports& exports) {
 void RecipeBuilder::add(RecipeStep step, const Exports& exports) {
   if (text::trim(step.shell_text).empty()) return;
   std::string prefix = mentioned_exports(step.shell_text, exports);
-  if (step.directory.find_first_of(mark::all) != std::string::npos) {
+  // The runner's directory can be read from $PWD only before the step leaves it.
+  const bool names_directory = text::contains(prefix + step.shell_text, mark::directory);
+  if (step.directory.find_first_of(mark::all) != std::string::npos ||
+      (names_directory && !step.directory.empty())) {
     prefix += fmt::format("cd {} || exit\n", double_quote(std::exchange(step.directory, "")));
   }
-  step.shell_text = marks_as_references(prefix + step.shell_text);
+  step.shell_text.insert(0, prefix);
+  if (step.in_callers_directory)
+    std::ranges::replace(step.shell_text, mark::directory.front(), mark::unknown.front());
+  step.shell_text = marks_as_references(step.shell_text);
   constexpr std::size_t cost_of_a_step = 1024;
   if (!spend(step.shell_text.size() + cost_of_a_step)) return;
   const std::string place = (step.in_callers_directory ? "caller:" : "runner:") + step.directory;

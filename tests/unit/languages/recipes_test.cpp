@@ -139,6 +139,8 @@ run = ["rm {{ vars.out }} {{env.X}}", "make"]
   EXPECT_TRUE(read_recipe(Runner::mise, {file, "b"}).complete);
   EXPECT_FALSE(read_recipe(Runner::mise, {file, "loose"}).complete);
   EXPECT_FALSE(read_recipe(Runner::mise, {file, "absent"}).found);
+  EXPECT_EQ(steps_of(Runner::mise, {"tasks.default = { dir = 'a', run = 'rm {{config_root}}/b' }"}),
+            Strings{"HEED_RECIPE_DIRECTORY=$PWD\ncd \"a\" || exit\nrm ${HEED_RECIPE_DIRECTORY}/b"});
 }
 
 }  // namespace heed::languages
