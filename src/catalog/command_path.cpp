@@ -49,6 +49,13 @@ std::optional<Record> CommandPath::subcommand(std::string_view word) const {
   return std::nullopt;
 }
 
+Strings CommandPath::subcommand_names() const {
+  const Record children = node().record(NodeField::children);
+  Strings names(children.entries());
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = children.key(i);
+  return names;
+}
+
 bool CommandPath::may_have_subcommand_starting(std::string_view prefix) const {
   return !node().record(NodeField::patterns).empty() ||
          node().record(NodeField::children).has_key_starting(prefix);

@@ -45,6 +45,8 @@ class CommandPath {
 
   bool has_subcommands() const;
   std::optional<Record> subcommand(std::string_view word) const;
+  // Sorted, and without the patterns.
+  Strings subcommand_names() const;
   bool may_have_subcommand_starting(std::string_view prefix) const;
 
   // What a selector of the command at `depth` means by a spelling.

@@ -31,12 +31,9 @@ std::optional<Truth> switch_value(const Argument& value) {
   return word == "true" ? Truth::yes : Truth::no;
 }
 
-Strings real_subcommands(Record node, std::string_view word) {
-  const Record children = node.record(NodeField::children);
-  Strings names(children.entries());
-  for (std::size_t i = 0; i < names.size(); ++i) names[i] = children.key(i);
-  const auto first = node.record(NodeField::first_names).texts();
-  Strings near = text::nearest(word, names);
+Strings real_subcommands(const CommandPath& path, std::string_view word) {
+  const auto first = path.node().record(NodeField::first_names).texts();
+  Strings near = text::nearest(word, path.subcommand_names());
   return near.empty() ? Strings(first.begin(), first.end()) : near;
 }
 
@@ -71,6 +68,7 @@ class InvocationParser {
   }
 
   void enter(Record node, const Argument& word) {
+    entered_by_pattern_ = !path().node().record(NodeField::children).find(word.text);
     result_.path.descend(node);
     result_.words.push_back(word.text);
     begin_command();
@@ -122,8 +120,8 @@ class InvocationParser {
     const bool short_form = path().has(Style::single_dash) && text::is_one_of(word.text, "-help -version");
     if ((!short_form && !text::is_one_of(word.text, "--help --version")) || path().flag(word.text))
       return false;
-    // An open `*` stands for someone else's program, which gets the flag and may ignore it.
-    return !path().has(Style::open) || !path().body(path().depth()).text(BodyField::key).ends_with('*');
+    // An open pattern stands for someone else's program, which gets the flag and may ignore it.
+    return !path().has(Style::open) || !entered_by_pattern_;
   }
 
   void read_operand(const Argument& word) {
@@ -142,7 +140,7 @@ class InvocationParser {
       result_.undeclared_command = word.text;
       // After a doubt, the word may be the value of an undeclared flag.
       if (path().is_complete() && result_.doubts.empty()) {
-        result_.no_such_command = real_subcommands(path().node(), word.text);
+        result_.no_such_command = real_subcommands(path(), word.text);
       } else {
         doubt("No declaration says what `{1} {0}` does.", word.text);
       }
@@ -347,6 +345,7 @@ class InvocationParser {
   // The index of the first word after the subcommand's.
   std::size_t first_argument_ = 0;
   bool awaits_subcommand_ = false;
+  bool entered_by_pattern_ = false;
   bool flags_ended_ = false;
   // The position of the last word that names a subcommand of this command, once it has been looked for.
   std::optional<std::size_t> last_candidate_;

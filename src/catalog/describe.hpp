@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "base/result.hpp"
+#include "catalog/catalog.hpp"
+#include "catalog/declaration.hpp"
+#include "data/value.hpp"
+
+// What a declaration says, read back from its table, in the words of the declaration format.
+namespace heed::catalog {
+
+// Its names, version and origin, and how many subcommands and examples it has.
+data::Value summarize(const Tool& tool);
+// The summary, and all that it declares. With `words`, only what bears on that subcommand and those below it.
+// Fails with `usage` if there is no such subcommand.
+Result<data::Value> describe(const Tool& tool, const Strings& words = {});
+
+std::vector<Example> examples_of(const Tool& tool);
+
+}  // namespace heed::catalog
