@@ -13,7 +13,9 @@
 namespace heed::catalog {
 namespace {
 
-constexpr std::string_view file_keys = "tool aliases version variables api_hosts flag_sets commands examples";
+constexpr std::string_view file_keys =
+    "tool aliases version variables api_hosts flag_sets commands examples format";
+constexpr std::int64_t declaration_format = 1;
 constexpr std::string_view command_keys = "flags style effects always environment complete";
 
 class DeclarationReader {
@@ -52,6 +54,9 @@ class DeclarationReader {
       for (const std::string& alias : result_.aliases) check_name(alias, value.line());
     } else if (key == "version") {
       if (problems_.expect_string(value, key)) result_.version = value.text();
+    } else if (key == "format") {
+      if (value.integer() != declaration_format)
+        problems_.add(value.line(), "`format` must be 1, without quotes");
     } else if (key == "variables") {
       result_.variables = problems_.words(value, key);
     } else if (key == "api_hosts") {
@@ -162,6 +167,11 @@ Result<Declaration> read_declaration(std::string_view toml, std::string_view fil
   const auto document = data::parse_toml(toml, file);
   if (!document) return fail(document.error());
   Problems problems(file);
+  if (const data::Value& format = (*document)["format"]; format.integer() > declaration_format) {
+    problems.add(format.line(),
+                 fmt::format("format {} is newer than this heed reads; update heed", *format.integer()));
+    return fail(problems.error());
+  }
   Declaration declaration = DeclarationReader(*document, problems).read();
   if (!problems.empty()) return fail(problems.error());
   declaration.file = file;

@@ -14,6 +14,7 @@ namespace heed::cli {
   COMMAND(approve)   \
   COMMAND(deny)      \
   COMMAND(log)       \
+  COMMAND(tools)     \
   /* end */
 // clang-format on
 

@@ -30,7 +30,14 @@ void tell(std::string_view message) {
 void tell(const Error& error) {
   // A caller may look for "confirmation required" at the very start.
   const bool bare = exit_code(error.code) == exit_code(ErrorCode::confirmation_required);
-  std::string message = (bare ? "" : "heed: ") + text::printable(secrets::mask(error.message));
+  const std::string masked = secrets::mask(error.message);
+  // A declaration's mistakes come one to a line.
+  const std::string_view breaks = error.code == ErrorCode::bad_config ? "\n" : "";
+  std::string message;
+  for (const std::string_view line : text::split(masked, breaks)) {
+    message +=
+        fmt::format("{}{}{}", message.empty() ? "" : "\n", bare ? "" : "heed: ", text::printable(line));
+  }
   if (!error.hint.empty()) message += "\n" + text::printable(secrets::mask(error.hint));
   tell(message);
 }

@@ -21,7 +21,9 @@ Result<std::unique_ptr<catalog::Catalog>> catalog_with(const config::Config& con
   auto catalog = std::make_unique<catalog::Catalog>();
   for (const config::DeclarationFile& file : config.declarations) {
     if (file.tighten_only && !untrusted) continue;
-    if (auto added = catalog->add(file.text, file.path); !added) return fail(added.error());
+    const auto added = file.tighten_only ? catalog->add_tightening(file.text, file.path)
+                                         : catalog->add(file.text, file.path);
+    if (!added) return fail(added.error());
   }
   return catalog;
 }

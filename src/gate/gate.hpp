@@ -52,6 +52,10 @@ class Gate {
   // For making plans. A front end sets the deadline, and what it knows of the agent.
   analysis::Context& context() { return context_; }
   const config::Config& config() const { return config_; }
+  // With the declarations that may only tighten too.
+  const catalog::Catalog& whole_catalog() const {
+    return untrusted_catalog_ ? *untrusted_catalog_ : *catalog_;
+  }
   ledger::Ledger& ledger() { return ledger_; }
 
   // Make every plan through these. Declarations that nobody has trusted may only tighten, so where there are

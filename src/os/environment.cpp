@@ -33,6 +33,11 @@ Strings variables() {
   return result;
 }
 
+void replace_variables(const std::vector<std::pair<std::string, std::string>>& replacements) {
+  for (const std::string& entry : variables()) unsetenv(entry.substr(0, entry.find('=')).c_str());
+  for (const auto& [name, value] : replacements) setenv(name.c_str(), value.c_str(), 1);
+}
+
 Result<std::string> current_directory() {
   std::array<char, PATH_MAX> directory;
   if (getcwd(directory.data(), directory.size()) == nullptr)

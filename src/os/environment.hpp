@@ -12,6 +12,8 @@ namespace heed::os {
 std::optional<std::string> variable(const char* name);
 // This process's environment, as NAME=VALUE.
 Strings variables();
+// Leaves this process with only these variables.
+void replace_variables(const std::vector<std::pair<std::string, std::string>>& replacements);
 
 // These are absolute, with symlinks resolved.
 Result<std::string> current_directory();

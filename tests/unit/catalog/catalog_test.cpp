@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <random>
 
+#include "catalog/describe.hpp"
 #include "unit/catalog/fixture.hpp"
 
 namespace heed::catalog {
@@ -84,6 +86,28 @@ TEST(Catalog, HasTheListsAndDeclarationsCompiledIn) {
   EXPECT_EQ(std::ranges::count(catalog.list(List::harmless_devices), "/dev/null"), 1);
   EXPECT_EQ(std::ranges::count(catalog.list(List::inert_values), "cat"), 1);
   EXPECT_EQ(match(catalog, "git", words_of("stash drop")).value().command, "stash drop");
+}
+
+TEST(Catalog, PicksOnlyPartsOfTheWordsGivenHoweverTheyAreMangled) {
+  const Catalog catalog;
+  const Strings endings = {"$x", "$*x", "$#x", "=", "=$x", " --", " -", " -Z9", " $*x"};
+  std::mt19937 random(1);
+  for (const Tool& tool : catalog.tools()) {
+    const std::string name = summarize(tool)["tool"].text();
+    for (const Example& example : examples_of(tool)) {
+      std::string line = example.command.substr(std::min(name.size(), example.command.size()));
+      line.insert(random() % (line.size() + 1), endings[random() % endings.size()]);
+      const Arguments words = words_of(line);
+      const Match found = match(catalog, name, words).value();
+      for (const Step& step : found.steps) {
+        for (const Argument& value : step.values("on")) {
+          const bool literal = value.tag < 0;
+          ASSERT_TRUE(literal || text::contains(words.at(value.tag).text, value.text)) << name << line;
+          ASSERT_TRUE(literal || !value.known || !text::contains(value.text, '$')) << name << line;
+        }
+      }
+    }
+  }
 }
 
 }  // namespace heed::catalog

@@ -46,6 +46,8 @@ TEST(Reader, NamesTheLineAndTheLikelyWord) {
 
 TEST(Reader, RefusesWhatIsMalformed) {
   expect_mistakes({
+      {"format = 2", ":3: format 2 is newer than this heed reads"},
+      {"format = '1'", "`format` must be 1"},
       {"version = 2.4", "`version` must be a string"},
       {"complete = 'true'", "must be true or false"},
       {"aliases = ['/bin/t']", "is no program's name"},
