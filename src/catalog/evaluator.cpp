@@ -95,7 +95,8 @@ std::vector<Item> Evaluator::pick_all(const Selection& selection, Use use) const
 Evaluator::Picked Evaluator::pick(const Selector& selector) const {
   Picked picked = pick_unfiltered(selector);
   if (selector.filter != Selector::Filter::none) {
-    const Pattern pattern(selector.pattern);
+    // Most flags are absent, and some patterns are long.
+    const Pattern pattern(picked.items.empty() ? "" : selector.pattern);
     const bool keeps_matches = selector.filter == Selector::Filter::matching;
     for (Item& item : picked.items) {
       Pattern::Outcome outcome = pattern.match(item.argument);

@@ -11,6 +11,12 @@ tl::unexpected<Error> bad_selector(std::string message) {
   return fail(ErrorCode::bad_config, std::move(message));
 }
 
+// Whether an odd number of backslashes comes before that byte.
+bool is_quoted(std::string_view source, std::size_t at) {
+  const std::size_t before = source.substr(0, at).find_last_not_of('\\');
+  return (before == std::string_view::npos ? at : at - before - 1) % 2 == 1;
+}
+
 std::optional<int> operand_position(std::string_view digits, int if_empty) {
   if (digits.empty()) return if_empty;
   const auto number = text::to_integer(digits);
@@ -110,9 +116,15 @@ class SelectorReader {
   }
 
   std::string_view pattern() {
-    const std::string_view start = rest_;
-    while (!at_boundary()) rest_.remove_prefix(rest_[0] == '\\' && rest_.size() > 1 ? 2 : 1);
-    return start.substr(0, start.size() - rest_.size());
+    // A pattern can list hundreds of settings, so each mark is sought at memchr's speed.
+    std::string_view found = rest_;
+    for (const char mark : std::string_view(context_ == Context::braces ? " |\t\n}" : " |\t\n")) {
+      std::size_t at = found.find(mark);
+      while (at != std::string_view::npos && is_quoted(found, at)) at = found.find(mark, at + 1);
+      found = found.substr(0, at);
+    }
+    rest_.remove_prefix(found.size());
+    return found;
   }
 
   std::string_view rest_;

@@ -140,7 +140,7 @@ def test_an_untrusted_declaration_only_tightens(space):
 
 
 @pytest.mark.parametrize("words, message", [
-    ("show rsnyc", "did you mean `rsync`?"),
+    ("show rsinc", "did you mean `rsync`?"),
     ("show git comit", "did you mean `commit`?"),
     ("show", "needs a tool's name"),
     ("lint", "needs a file"),

@@ -44,6 +44,7 @@ TEST(Selector, PicksArguments) {
                                           {"-d|$1|'.'", "a", "read(on=a)"},
                                           {"-d|$1|'.'", "", "read(on=.)"},
                                           {"$@=*.TXT,b", "a.txt b c", "read(on=a.txt,b)"},
+                                          {R"($@=a\\ $-1)", R"(a\ b c)", R"(read(on=a\,c))"},
                                           {"$@!=*.txt,b", "a.txt b c", "read(on=c)"},
                                           {"-d=@(*),*=<(*)", "-d @a -d b -d k=<c=<d", "read(on=a,c=<d)"},
                                           {"$@=*://(*)/*", "https://host/a/b", "read(on=host)"},
