@@ -109,8 +109,8 @@ class TreeChecker {
 
  private:
   const FlagEntry* nearest_flag(const std::string& spelling) const {
-    for (auto body = path_.rbegin(); body != path_.rend(); ++body) {
-      for (const FlagEntry& flag : (*body)->flags) {
+    for (std::size_t depth = path_.size(); depth-- > 0;) {
+      for (const FlagEntry& flag : path_[depth]->flags) {
         for (const std::string& each : flag.spellings) {
           if (each == spelling) return &flag;
         }

@@ -5,8 +5,10 @@
 namespace heed::catalog {
 
 Record Record::root_of(std::string_view bytes) {
-  const Record start(bytes.data(), 0);
-  return {bytes.data(), start.load(0)};
+  Record root;
+  root.base_ = bytes.data();
+  root.offset_ = root.load(0);
+  return root;
 }
 
 std::string_view Record::text(std::size_t field) const {

@@ -92,7 +92,7 @@ std::string command_outline(const data::Value& command) {
       if (kind != "output" && std::ranges::count(kinds, kind) == 0) kinds.push_back(std::move(kind));
     }
   }
-  const std::string outline = text::join(certain, ", ");
+  std::string outline = text::join(certain, ", ");
   if (conditional.empty()) return outline;
   return outline + (certain.empty() ? "sometimes " : "; sometimes ") + text::join(conditional, ", ");
 }
