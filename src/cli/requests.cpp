@@ -10,6 +10,7 @@
 #include "gate/presence.hpp"
 #include "ledger/ledger.hpp"
 #include "os/clock.hpp"
+#include "os/environment.hpp"
 #include "protocol/codes.hpp"
 #include "protocol/question.hpp"
 
@@ -68,10 +69,19 @@ Result<int> pending(const Arguments& arguments) {
 }
 
 Result<int> approve(const Arguments& arguments) {
-  const auto terminal = gate::persons_terminal("approve a request");
-  if (!terminal) return fail(terminal.error());
   auto ledger = ledger::Ledger::of_user();
   if (!ledger) return fail(ledger.error());
+  const auto terminal = gate::persons_terminal("approve a request");
+  if (!terminal) {
+    ledger->record({.event = ledger::Event::refused,
+                    .command = "heed approve",
+                    .directory = os::current_directory().value_or(""),
+                    .requester = gate::requester_from_environment(),
+                    .tier = Tier::l4,
+                    .token = arguments.operands[0],
+                    .note = terminal.error().message});
+    return fail(terminal.error());
+  }
   auto request = ledger->find(arguments.operands[0]);
   if (request && request->state == consent::State::pending)
     request = ask_person(*terminal, *ledger, *request);

@@ -19,6 +19,9 @@ void write_string(std::string& out, std::string_view rest) {
       out += byte == '\n' ? "\\n" : "\\t";
     } else if (byte < 0x20 || byte == 0x7F) {
       out += fmt::format("\\u{:04x}", byte);
+    } else if (length == 2 || length == 3) {
+      // People read JSON too. These escapes of control and bidirectional characters are also JSON's.
+      out += text::printable(rest.substr(0, length));
     } else {
       out.append(rest.substr(0, length));
     }

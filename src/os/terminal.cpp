@@ -58,12 +58,14 @@ std::vector<Strings> ancestors_on_terminal() {
   std::vector<Strings> ancestors;
   const auto own = lineage_of("self");
   if (!own || own->terminal == "0") return ancestors;
-  for (std::string process = own->parent; const auto lineage = lineage_of(process);
-       process = lineage->parent) {
-    if (lineage->terminal != own->terminal) continue;
-    const std::string line = read_start(fmt::format("/proc/{}/cmdline", process), 4096).value_or("");
-    const auto words = text::split(line, std::string_view("\0", 1));
-    ancestors.emplace_back(words.begin(), words.end());
+  std::string process = own->parent;
+  while (const auto lineage = lineage_of(process)) {
+    if (lineage->terminal == own->terminal) {
+      const std::string line = read_start(fmt::format("/proc/{}/cmdline", process), 4096).value_or("");
+      const auto words = text::split(line, std::string_view("\0", 1));
+      ancestors.emplace_back(words.begin(), words.end());
+    }
+    process = lineage->parent;
   }
   return ancestors;
 }
