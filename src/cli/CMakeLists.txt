@@ -5,4 +5,4 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS HEED_VERSION
 add_executable(heed main.cpp)
 target_link_libraries(heed PRIVATE heed_cli)
 # Loading shared libraries would take longer than the whole of a harmless check.
-target_link_options(heed PRIVATE "$<$<CONFIG:Release>:-static-pie;LINKER:-z,pack-relative-relocs>")
+target_link_options(heed PRIVATE "$<$<CONFIG:Release>:-static-pie;LINKER:-z,pack-relative-relocs,--wrap=dlopen>")

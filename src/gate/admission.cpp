@@ -59,6 +59,7 @@ struct Passage {
 
   Result<> let_pass(Event event) {
     admission.report.error.reset();
+    admission.report.handoff.reset();
     auto recorded = record(options.dry_run ? Event::simulated : event, {}, admission.report.question);
     admission.may_execute = recorded && !options.dry_run;
     return recorded;
@@ -90,6 +91,7 @@ struct Passage {
     if (spent) {
       report.error.reset();
       report.alternative.clear();
+      report.question = spent->question;
       if (options.dry_run) return record(Event::simulated, spent->token, {});
       admission.request = std::move(*spent);
       admission.may_execute = true;

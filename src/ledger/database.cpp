@@ -110,3 +110,6 @@ tl::unexpected<Error> Database::failure() const {
 }
 
 }  // namespace heed::ledger
+
+// Stands in for dlopen in a static link. SQLite wants it only for extensions, which heed never loads.
+extern "C" void* __wrap_dlopen(const char* /*file*/, int /*flags*/) { return nullptr; }
