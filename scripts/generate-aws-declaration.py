@@ -161,7 +161,7 @@ class Service:
 
     def flags(self) -> list[str]:
         """Where operations disagree, a flag takes the most words, so that a value is never read as `help`."""
-        wanted = set()
+        wanted: set[str] = set()
         arities = defaultdict(set)
         for operation in self.operations:
             whole = self.is_main or self.reads(operation)
