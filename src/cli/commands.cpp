@@ -15,6 +15,8 @@ namespace heed::cli {
   COMMAND(deny)      \
   COMMAND(log)       \
   COMMAND(tools)     \
+  COMMAND(trust)     \
+  COMMAND(mask)      \
   /* end */
 // clang-format on
 

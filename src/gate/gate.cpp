@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "gate/external.hpp"
 #include "gate/reporting.hpp"
 #include "ledger/denial_mark.hpp"
 #include "os/environment.hpp"
@@ -92,7 +93,11 @@ Plan Gate::plan_command(std::string_view shell_text, Reach reach) const {
 
 Report Gate::assess(const Plan& plan) const { return report_on(plan, judge(plan)); }
 
-policy::Decision Gate::judge(const Plan& plan) const { return policy::decide(plan, config_); }
+policy::Decision Gate::judge(const Plan& plan) const {
+  policy::Decision decision = policy::decide(plan, config_);
+  consult_external_commands(plan, config_, context_.deadline, decision);
+  return decision;
+}
 
 Report Gate::report_on(const Plan& plan, const policy::Decision& decision) const {
   Report report = describe(plan, decision);

@@ -18,15 +18,23 @@ tl::unexpected<Error> system_failure(std::string_view action, std::string_view s
   return fail(ErrorCode::internal, fmt::format("cannot {} {}: {}", action, subject, cause));
 }
 
+Result<std::size_t> read_some(int descriptor, std::span<char> buffer) {
+  for (;;) {
+    const ssize_t count = read(descriptor, buffer.data(), buffer.size());
+    if (count >= 0) return static_cast<std::size_t>(count);
+    if (errno != EINTR) return system_failure("read", "input");
+  }
+}
+
 Result<std::string> read_up_to(int descriptor, std::size_t limit) {
   std::string bytes;
   std::size_t filled = 0;
   while (filled < limit) {
     if (filled == bytes.size()) bytes.resize(std::min(limit, std::max<std::size_t>(2048, filled * 2)));
-    const ssize_t count = read(descriptor, bytes.data() + filled, bytes.size() - filled);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) return system_failure("read", "input");
-    if (count > 0) filled += static_cast<std::size_t>(count);
+    const auto count = read_some(descriptor, std::span(bytes).subspan(filled));
+    if (!count) return fail(count.error());
+    if (*count == 0) break;
+    filled += *count;
   }
   bytes.resize(filled);
   return bytes;

@@ -25,12 +25,21 @@ Match match_patterns(const Condition& condition, Test test) {
   return result;
 }
 
-// A value that the analysis could not work out is shown as the shell text that stands for it.
-bool is_unresolved(std::string_view value) { return value.find_first_of("$`") != std::string_view::npos; }
+// A value that could not be worked out is shown as the shell text that stands for it, and an environment
+// that the command leaves to the tool's own settings as a phrase: "current Kubernetes context".
+bool is_unresolved(Field field, std::string_view value) {
+  if (value.find_first_of("$`") != std::string_view::npos) return true;
+  const std::size_t space = value.find(' ');
+  return field == Field::environment && space != std::string_view::npos &&
+         text::is_one_of(value.substr(0, space), "current default configured linked active the an unknown");
+}
 
 Match match_name(const Condition& condition, std::string_view value, bool must_have_one) {
   if (value.empty()) return possibly(must_have_one);
-  if (is_unresolved(value)) return Match::perhaps;
+  if (is_unresolved(condition.field, value)) {
+    if (std::ranges::count(condition.other_than, value) > 0) return Match::no;
+    return std::ranges::count(condition.any_of, value) > 0 ? Match::yes : Match::perhaps;
+  }
   const auto matches = condition.field == Field::environment ? glob::matches_ignoring_case : glob::matches;
   return match_patterns(condition,
                         [&](const std::string& pattern) { return certainly(matches(pattern, value)); });

@@ -49,7 +49,7 @@ Finding find_key_material(const View& view, std::size_t at, ScanState& state) {
   if (!view.is_in(at, Alphabet::base64) || is_escape(at)) return std::nullopt;
   if (view.is_in(at - 1, Alphabet::base64) && !is_escape(at - 1)) return std::nullopt;
 
-  const std::string_view word = view.run(at, Alphabet::base64);
+  const std::string_view word = view.run(at, Alphabet::base64, look_ahead);
   if (view.has(at + word.size(), stars) || !is_key_material(view, at, word, state.block_unbroken)) {
     state.block_unbroken = false;
     return std::nullopt;

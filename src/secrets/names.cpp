@@ -4,6 +4,7 @@ namespace heed::secrets {
 namespace {
 
 constexpr std::size_t longest_name = 64;
+constexpr std::size_t longest_suffix = 10;
 
 constexpr auto name_suffixes = std::to_array<std::string_view>(
     {"base", "data", "value", "string", "b64", "base64", "prod", "production", "staging", "dev", "live"});
@@ -29,7 +30,7 @@ bool ends_with_any(std::string_view head, const std::array<std::string_view, cou
 std::optional<std::size_t> name_end(const View& view, std::size_t at) {
   if (!is_in_name(view[at])) return at;
   const std::size_t start = is_joiner(view[at]) ? at + 1 : at;
-  const std::string_view suffix = view.run(start, Alphabet::alphanumeric);
+  const std::string_view suffix = view.run(start, Alphabet::alphanumeric, longest_suffix);
   if (suffix.empty() || is_in_name(view[start + suffix.size()])) return std::nullopt;
   const auto is_suffix = [&](std::string_view word) { return equals_folded(suffix, word); };
   if (!std::ranges::all_of(suffix, text::is_digit) && std::ranges::none_of(name_suffixes, is_suffix)) {

@@ -17,6 +17,13 @@ bool is_made_of_words(std::string_view body) {
   return !is_mixed(body);
 }
 
+// Any JSON in base64 starts as a token does, but has no further parts.
+bool is_jwt(const View& view, std::size_t at) {
+  if (view[at - 1] == '-' || view[at - 1] == '_') return false;
+  const std::size_t dot = at + view.run(at, Alphabet::url_safe, look_ahead).size();
+  return view[dot] == '.' && (view[dot + 1] == '.' || view.run(dot + 1, Alphabet::url_safe).size() >= 3);
+}
+
 }  // namespace
 
 Finding find_shape(const View& view, std::size_t at, const Shape& shape) {
@@ -25,10 +32,7 @@ Finding find_shape(const View& view, std::size_t at, const Shape& shape) {
   const std::string_view body = view.run(start, shape.alphabet);
   if (body.size() < shape.shortest_body || view.has(start + body.size(), stars)) return std::nullopt;
   if (shape.alphabet != Alphabet::alphanumeric && is_made_of_words(body)) return std::nullopt;
-  // Any JSON in base64 starts as a token does.
-  if (shape.prefix == jwt_prefix && std::ranges::count(body, '.') < 2 && !text::contains(body, ".ey")) {
-    return std::nullopt;
-  }
+  if (shape.prefix == jwt_prefix && !is_jwt(view, at)) return std::nullopt;
   return Secret{start, start, shape.alphabet};
 }
 

@@ -59,6 +59,15 @@ std::size_t quote_length(const View& view, std::size_t at) {
   return is_quote(view[at + escapes]) ? escapes + 1 : 0;
 }
 
+bool is_authorization(const View& view, const Name& name) {
+  constexpr std::string_view word = "authorization";
+  return view.has_folded(name.end - word.size(), word);
+}
+
+bool is_header_name(const View& view, const Name& name) {
+  return is_authorization(view, name) || text::contains(view.slice(name.start, name.end), '-');
+}
+
 std::optional<Assignment> find_assignment(const View& view, const Name& name) {
   const std::size_t quote = quote_length(view, name.end);
   const std::size_t after = name.end + quote + (quote > 0 && view[name.end + quote] == ']' ? 1 : 0);
@@ -73,7 +82,7 @@ std::optional<Assignment> find_assignment(const View& view, const Name& name) {
     return Assignment{Joint::loose, view.skip_blanks(sign + 1)};
   }
   if (view[sign] == ':') {
-    const bool is_header = is_quote(view[name.start - 1]);
+    const bool is_header = quote > 0 || (is_quote(view[name.start - 1]) && is_header_name(view, name));
     const bool is_spaced = is_blank(view[sign + 1]) || quote_length(view, sign + 1) > 0;
     if (view[name.start - 1] == '/' || (!is_header && !is_spaced)) return std::nullopt;
     return Assignment{Joint::loose, view.skip_blanks(sign + 1)};
@@ -86,20 +95,22 @@ std::optional<Assignment> find_assignment(const View& view, const Name& name) {
   return std::nullopt;
 }
 
-// A variable, a placeholder, a file's name or a word of the language.
+// A variable, a placeholder, a file's name, a colour or a word of the language.
 bool is_no_secret(std::string_view value) {
   if (value.empty() || is_masked(value) || text::contains("${[<", value[0])) return true;
-  if (value[0] == '%' && (value.size() <= 2 || value.back() == '%' || value[1] == '(')) return true;
+  if (value[0] == '%' && (value.size() <= 2 || value.back() == '%' || text::contains("s(", value[1])))
+    return true;
   if (value.starts_with("~/") || value.starts_with("./") || value.starts_with("../")) return true;
   if (value[0] == '/' && !is_mixed(value)) return true;
+  if (value[0] == '#' && value.size() == std::string_view("#ffffff").size() && !is_mixed(value)) return true;
   return std::ranges::none_of(value, [](char c) { return is_alphanumeric(c) || (c & 0x80) != 0; }) ||
          std::ranges::any_of(plain_words, [&](std::string_view word) { return equals_folded(value, word); });
 }
 
-// `name`, `self.name`, `names[0`, `std::string`, `*name`.
+// `name`, `self.name`,  `std::string`, `*name`.
 bool could_be_expression(std::string_view value) {
   if (text::contains("*!@", value[0])) value.remove_prefix(1);
-  const auto is_part = [](char c) { return text::is_name_char(c) || text::contains(".:[?!-", c); };
+  const auto is_part = [](char c) { return text::is_name_char(c) || text::contains(".:?!-", c); };
   const bool has_dash = text::contains(value.substr(0, value.size() - 1), '-');
   return !value.empty() && !text::is_digit(value[0]) && !has_dash && std::ranges::all_of(value, is_part);
 }
@@ -108,9 +119,11 @@ bool is_source_code(const View& view, const Name& name, Assignment assignment, s
   const std::string_view written = view.slice(name.start, name.end);
   const bool is_tight = assignment.joint == Joint::tight;
   if (is_tight && (!has_lower(written) || written[0] == '-')) return false;
-  if (!could_be_expression(value)) return false;
+  if (!is_tight && value.size() < 4 && text::is_digit(value[0])) return true;
+  if (!could_be_expression(value.substr(0, value.find('[')))) return false;
   const std::size_t end = assignment.value + value.size();
   if (view[end] == '(' || view.has(end - 1, "->") || text::contains(value, '[')) return true;
+  if (text::contains(value, '.') && text::contains(value, '_') && !is_mixed(value)) return true;
   if (has_digit(value)) return name.suspicion != Suspicion::password && !is_tight && value.size() < 6;
   if (view[end] == ',' || view[end] == ')' || text::contains(value, '.')) return true;
   if (is_tight) return written.ends_with(value) && is_blank(view[name.start - 1]);
@@ -122,7 +135,7 @@ bool is_source_code(const View& view, const Name& name, Assignment assignment, s
   constexpr std::size_t longest_identifier = 19;
   if (name.suspicion != Suspicion::password) return value.size() <= longest_identifier;
   // `self.password = password` and `password: SecretStr`.
-  return text::contains(written, '.') ? written.ends_with(value)
+  return text::contains(written, '.') ? suspicion_of(value).has_value()
                                       : value.ends_with("Str") || value.ends_with("String");
 }
 
@@ -204,20 +217,16 @@ Finding find_named_value(const View& view, const Name& name) {
   const auto assignment = find_assignment(view, name);
   if (!assignment) return std::nullopt;
   const std::size_t at = assignment->value;
-  if (text::to_lower(view[name.end - 1]) == 'n' && assignment->joint != Joint::flag) {
-    // "Authorization" and "…token" may name a scheme first.
-    if (const std::size_t scheme = scheme_length(view, at + quote_length(view, at)); scheme > 0) {
-      return is_blank(view[at - 1]) || view[at - 1] == ':' || quote_length(view, at) > 0
-                 ? unless_no_secret(read_value(view, at, scheme))
-                 : std::nullopt;
-    }
-  }
+  const std::size_t scheme = scheme_length(view, at + quote_length(view, at));
+  if (scheme > 0 && is_authorization(view, name)) return unless_no_secret(read_value(view, at, scheme));
   const ValueText value = read_value(view, at);
   if (is_no_secret(value.text)) return std::nullopt;
   if (name.suspicion == Suspicion::slight && !looks_random(value.text)) return std::nullopt;
   switch (assignment->joint) {
     case Joint::space:
-      return looks_random(value.text) && is_mixed(value.text) ? Finding(value.secret) : std::nullopt;
+      return looks_random(value.text) && is_mixed(value.text) && !text::contains(value.text, '_')
+                 ? Finding(value.secret)
+                 : std::nullopt;
     case Joint::flag: return value.text[0] == '-' ? std::nullopt : Finding(value.secret);
     default:
       if (!value.quoted && is_source_code(view, name, *assignment, value.text)) return std::nullopt;
@@ -255,7 +264,9 @@ Finding find_url_password(const View& view, std::size_t at) {
 
 Finding find_bearer_token(const View& view, std::size_t at) {
   const ValueText value = read_value(view, at);
-  return value.text.size() >= 16 && has_digit(value.text) ? unless_no_secret(value) : std::nullopt;
+  return value.text.size() >= 16 && has_digit(value.text) && !text::contains(value.text, "://")
+             ? unless_no_secret(value)
+             : std::nullopt;
 }
 
 Finding find_password_flag(const View& view, std::size_t at) {

@@ -32,9 +32,9 @@ bool View::is_in(std::size_t at, Alphabet alphabet) const {
   return false;
 }
 
-std::string_view View::run(std::size_t at, Alphabet alphabet) const {
+std::string_view View::run(std::size_t at, Alphabet alphabet, std::size_t limit) const {
   std::size_t end = at;
-  while (is_in(end, alphabet)) ++end;
+  while (end - at < limit && is_in(end, alphabet)) ++end;
   return slice(at, end);
 }
 

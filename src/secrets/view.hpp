@@ -74,8 +74,8 @@ class View {
   }
 
   bool is_in(std::size_t at, Alphabet alphabet) const;
-  // The bytes from `at` that are in the alphabet.
-  std::string_view run(std::size_t at, Alphabet alphabet) const;
+  // The bytes from `at` that are in the alphabet. The first few are enough to judge a value by.
+  std::string_view run(std::size_t at, Alphabet alphabet, std::size_t limit = 100) const;
 
   // The quote that a shell has open at `at`, or 0, judging by this line. Empty if its start is out of sight.
   std::optional<char> open_quote(std::size_t at) const;

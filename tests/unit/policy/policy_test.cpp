@@ -114,6 +114,15 @@ TEST(Policy, AnUnmeasuredCountTightensAndNeverLoosens) {
   EXPECT_EQ(tier_under("min_count = 11, tier = 'L4'", deletion({}, 10)), Tier::l2);
 }
 
+TEST(Policy, AnEnvironmentLeftToTheToolIsUnknownUnlessSpeltOut) {
+  Effect effect = effect_of(EffectKind::change, Place::remote, Level::reversible);
+  effect.environment = "current context";
+  EXPECT_EQ(tier_under("environment = '!prod*', tier = 'L1'", effect), Tier::l2);
+  EXPECT_EQ(tier_under("environment = 'prod*', tier = 'L4'", effect), Tier::l4);
+  EXPECT_EQ(tier_under("environment = 'current context', tier = 'L1'", effect), Tier::l1);
+  EXPECT_EQ(tier_under("environment = ['prod*', '!current context'], tier = 'L4'", effect), Tier::l2);
+}
+
 TEST(Policy, APathRuleLoosensForAllPathsAndTightensForAny) {
   constexpr std::string_view allow = "path = ['/w/logs', '!/w/logs/keep'], tier = 'L1'";
   EXPECT_EQ(tier_under(allow, deletion({"/w/logs/a", "/w/logs/b/c"})), Tier::l1);
