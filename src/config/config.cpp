@@ -79,7 +79,8 @@ void resolve_rule_paths(Config& config, const Sources& sources) {
   for (Rule& rule : config.rules) {
     for (Condition& condition : rule.conditions) {
       if (condition.field != Field::path) continue;
-      for (std::string& pattern : condition.any_of) pattern = resolve_pattern(pattern, sources);
+      const auto resolve = rule.tier == Tier::l1 ? resolve_allowed_pattern : resolve_pattern;
+      for (std::string& pattern : condition.any_of) pattern = resolve(pattern, sources);
       for (std::string& pattern : condition.other_than) pattern = resolve_pattern(pattern, sources);
     }
   }

@@ -16,6 +16,10 @@ std::string resolve_existing(const std::string& absolute) {
 
 bool starts_at_home(std::string_view written) { return written == "~" || written.starts_with("~/"); }
 
+bool starts_at_workspace(std::string_view written) {
+  return !written.starts_with('/') && !written.starts_with("**/") && !starts_at_home(written);
+}
+
 }  // namespace
 
 std::string resolve_path(std::string_view written, const Sources& sources) {
@@ -27,13 +31,16 @@ std::string resolve_path(std::string_view written, const Sources& sources) {
 
 std::string resolve_pattern(std::string_view written, const Sources& sources) {
   if (written.starts_with("**/")) return "/" + std::string(written);
-  if (sources.workspace.empty() && !written.starts_with('/') && !starts_at_home(written)) {
-    return std::string(written);
-  }
+  if (sources.workspace.empty() && starts_at_workspace(written)) return std::string(written);
   const std::size_t wildcard = written.find_first_of("*?[\\");
   if (wildcard == std::string_view::npos) return glob::escape(resolve_path(written, sources));
   const std::size_t literal = written.rfind('/', wildcard) + 1;
   return path::join(glob::escape(resolve_path(written.substr(0, literal), sources)), written.substr(literal));
+}
+
+std::string resolve_allowed_pattern(std::string_view written, const Sources& sources) {
+  if (sources.workspace.empty() || !starts_at_workspace(written)) return resolve_pattern(written, sources);
+  return path::normalize(path::join(glob::escape(sources.workspace), written));
 }
 
 std::string user_directory(const Sources& sources) {

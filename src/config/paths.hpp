@@ -13,6 +13,9 @@ std::string resolve_path(std::string_view written, const Sources& sources);
 // The same up to the first wildcard. A relative pattern starts at the workspace, and `**/` anywhere.
 std::string resolve_pattern(std::string_view written, const Sources& sources);
 
+// The same for a rule that loosens. It follows no symlink in the workspace, where the agent could plant one.
+std::string resolve_allowed_pattern(std::string_view written, const Sources& sources);
+
 std::string user_directory(const Sources& sources);
 
 }  // namespace heed::config

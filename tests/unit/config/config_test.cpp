@@ -86,6 +86,14 @@ TEST_F(Layered, TrustFollowsSymlinksAndLinkedWorktreesButNotNesting) {
   EXPECT_TRUE(loaded().workspace_trusted);
 }
 
+TEST_F(Layered, ASymlinkInTheWorkspaceWidensOnlyARuleThatTightens) {
+  write("work/file", "");
+  ASSERT_EQ(symlink("..", (root + "/work/logs").c_str()), 0);
+  write("user/config.toml", "rules = [{path = './logs/*', tier = 'L1'}, {path = 'logs/*', tier = 'L4'}]");
+  EXPECT_EQ(loaded().rules.at(0).conditions.at(0).any_of, Strings{root + "/work/logs/*"});
+  EXPECT_EQ(loaded().rules.at(1).conditions.at(0).any_of, Strings{root + "/*"});
+}
+
 TEST_F(Layered, AMistakeNamesItsLine) {
   const std::vector<std::pair<std::string_view, std::string_view>> mistakes{
       {"\nmdoe = 'audit'", ":2: unknown key `mdoe`; did you mean `mode`?"},
