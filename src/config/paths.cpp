@@ -23,8 +23,8 @@ bool starts_at_workspace(std::string_view written) {
 }  // namespace
 
 std::string resolve_path(std::string_view written, const Sources& sources) {
-  const std::string absolute = starts_at_home(written) ? sources.home + std::string(written.substr(1))
-                                                       : path::join(sources.workspace, written);
+  std::string absolute = starts_at_home(written) ? sources.home + std::string(written.substr(1))
+                                                 : path::join(sources.workspace, written);
   if (absolute == sources.workspace) return absolute;
   return resolve_existing(path::normalize(absolute));
 }

@@ -40,7 +40,7 @@ std::optional<std::string> Reader::string(const data::Value& table, std::string_
 std::optional<Strings> Reader::strings(const data::Value& table, std::string_view key) {
   const data::Value* value = table.find(key);
   if (value == nullptr) return std::nullopt;
-  const Strings result = value->is_string() ? Strings{value->text()} : value->texts();
+  Strings result = value->is_string() ? Strings{value->text()} : value->texts();
   if (!value->is_string() && (!value->is_array() || result.size() != value->items().size())) {
     reject(*value, fmt::format("`{}` must be a list of strings", key));
   }

@@ -136,7 +136,7 @@ TEST(Policy, APathRuleLoosensForAllPathsAndTightensForAny) {
 TEST(Policy, TheStrictestRuleWinsInAnyOrder) {
   const std::string allow = "{tool = 'git', tier = 'L1'}";
   const std::string refuse = "{name = 'no', environment = 'ORIG*', tier = 'L4', message = 'Ask.'}";
-  for (const std::string& rules : {allow + "," + refuse, refuse + "," + allow}) {
+  for (const std::string& rules : {text::join({allow, refuse}, ","), text::join({refuse, allow}, ",")}) {
     const Verdict verdict =
         judge(push("a"), {.user = settings("production = 'or*'\nrules = [" + rules + "]")});
     EXPECT_EQ(std::tie(verdict.tier, verdict.rule, verdict.message, verdict.production),
