@@ -1,0 +1,58 @@
+#include "world/path_list.hpp"
+
+#include <algorithm>
+
+#include "base/glob.hpp"
+#include "base/path.hpp"
+
+namespace heed::world {
+
+PathList::PathList(const std::vector<std::string_view>& patterns, std::string home) : home_(std::move(home)) {
+  patterns_.reserve(patterns.size());
+  for (std::string_view text : patterns) {
+    const bool is_exception = text.starts_with('!');
+    if (is_exception) text.remove_prefix(1);
+    const std::string_view name = path::name(text);
+    const std::size_t wildcard = name.find_first_of("*?[");
+    (is_exception ? exceptions_ : patterns_)
+        .push_back({text, name.substr(0, wildcard), name.substr(name.find_last_of("*?]") + 1),
+                    wildcard == std::string_view::npos});
+  }
+}
+
+bool PathList::Pattern::may_name(std::string_view entry) const {
+  return literal ? entry == first : entry.starts_with(first) && entry.ends_with(last);
+}
+
+bool PathList::may_name(std::string_view entry) const {
+  return std::ranges::any_of(patterns_, [&](const Pattern& pattern) { return pattern.may_name(entry); });
+}
+
+bool PathList::names(std::string_view pattern, std::string_view path) const {
+  if (pattern.starts_with("~/")) {
+    return path::is_within(path, home_) && glob::matches_path(pattern.substr(2), path::relative(path, home_));
+  }
+  if (pattern.starts_with('/')) return path.starts_with('/') && glob::matches_path(pattern, path);
+  return glob::matches_path("**/" + std::string(pattern), path);
+}
+
+std::string_view PathList::first_named(const std::vector<Pattern>& patterns, std::string_view path) const {
+  for (std::size_t start = 0; start < path.size();) {
+    const std::size_t end = std::min(path.find('/', start), path.size());
+    const std::string_view entry = path.substr(start, end - start);
+    for (const Pattern& pattern : patterns) {
+      if (!entry.empty() && pattern.may_name(entry) && names(pattern.text, path.substr(0, end))) {
+        return path.substr(0, end);
+      }
+    }
+    start = end + 1;
+  }
+  return {};
+}
+
+std::string_view PathList::covering(std::string_view path) const {
+  const std::string_view named = first_named(patterns_, path);
+  return named.empty() || !first_named(exceptions_, path).empty() ? std::string_view() : named;
+}
+
+}  // namespace heed::world

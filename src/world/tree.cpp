@@ -1,0 +1,159 @@
+#include "world/tree.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/path.hpp"
+
+namespace heed::world {
+namespace {
+
+constexpr int max_symlinks = 40;
+constexpr std::size_t max_path_bytes = 4096;
+constexpr std::size_t cost_of_a_change = 40;
+
+// The changes strictly below `directory`. '0' is the character after '/'.
+template <typename Map>
+auto changes_below(Map& changes, const std::string& directory) {
+  const std::string stem = directory == "/" ? "" : directory;
+  return std::ranges::subrange(changes.upper_bound(stem + '/'), changes.lower_bound(stem + '0'));
+}
+
+// These lead somewhere else for every process, so heed's own view says nothing about the command's.
+bool is_per_process(std::string_view path) {
+  return path == "/proc/self" || path == "/proc/thread-self" || path == "/dev/fd";
+}
+
+void push_components(Strings& pending, std::string_view path) {
+  const auto components = text::split(path, "/");
+  pending.insert(pending.end(), components.rbegin(), components.rend());
+}
+
+}  // namespace
+
+bool Node::operator==(const Node& other) const {
+  const auto fields = [](const Node& node) {
+    return std::tie(node.info.type, node.origin, node.blob, node.original, node.hard_link, node.link, node.text,
+                    node.packed, node.packed_whole);
+  };
+  return fields(*this) == fields(other);
+}
+
+std::string link_target(const Node& symlink) {
+  return symlink.origin.empty() ? symlink.link : os::read_link(symlink.origin).value_or("");
+}
+
+const std::optional<os::FileInfo>& Disk::info(const std::string& path) {
+  const auto [entry, is_new] = seen_.try_emplace(path);
+  if (is_new) entry->second = os::file_info(path);
+  return entry->second;
+}
+
+std::optional<Node> Tree::on_disk(std::string origin, bool original) const {
+  const auto& info = disk_->info(origin);
+  if (!info) return std::nullopt;
+  return Node{.info = *info, .origin = std::move(origin), .original = original};
+}
+
+std::optional<Node> Tree::find(const std::string& path) const {
+  for (std::string_view above = path; !changes_->empty(); above = path::parent(above)) {
+    if (const auto change = changes_->find(above); change != changes_->end()) {
+      const std::optional<Node>& node = change->second;
+      if (above.size() == path.size()) return node;
+      if (!node || !node->is_directory() || node->origin.empty()) return std::nullopt;
+      return on_disk(path::join(node->origin, path::relative(path, above)), node->original);
+    }
+    if (above.size() <= 1) break;
+  }
+  return on_disk(path, true);
+}
+
+Location Tree::locate(std::string_view path, Follow follow) const {
+  const bool follows_last = follow == Follow::yes || path.ends_with('/');
+  Strings pending;
+  push_components(pending, path);
+  Location at{.path = "/"};
+  bool in_directory = true;
+  for (int links = 0; !pending.empty() && disk_->budget().spend(at.path.size() / 4 + 1);) {
+    const std::string name = std::move(pending.back());
+    pending.pop_back();
+    at.reachable = at.reachable && in_directory;
+    if (name == ".") continue;
+    const std::string before = at.path;
+    at.path = name == ".." ? std::string(path::parent(before)) : path::join(before, name);
+    if (is_per_process(at.path) || at.path.size() > max_path_bytes) {
+      for (const std::string& rest : std::views::reverse(pending)) at.path += "/" + rest;
+      return {.path = at.path, .reachable = false};
+    }
+    const auto node = find(at.path);
+    in_directory = node && node->is_directory();
+    if (!node || !node->is_symlink() || (pending.empty() && !follows_last)) continue;
+    if (++links > max_symlinks) {
+      disk_->budget().stop("A path passes the limit of 40 symbolic links.");
+      break;
+    }
+    const std::string target = link_target(*node);
+    if (target.empty()) disk_->budget().stop("A path goes through a symbolic link whose target is not known.");
+    push_components(pending, target);
+    at.path = target.starts_with('/') ? "/" : before;
+    in_directory = true;
+  }
+  at.node = find(at.path);
+  return at;
+}
+
+std::optional<std::vector<Tree::Entry>> Tree::list(const std::string& path, os::Detail detail) const {
+  const auto directory = find(path);
+  if (!directory || !directory->is_directory()) return std::nullopt;
+  std::vector<Entry> entries;
+  const auto changed = changes_below(*changes_, path);
+  if (!directory->origin.empty()) {
+    auto listed = os::list_directory(directory->origin, detail);
+    if (!listed || !disk_->budget().visit(listed->size() + 1)) return std::nullopt;
+    entries.reserve(listed->size());
+    for (os::DirectoryEntry& entry : *listed) {
+      if (!changed.empty() && changes_->contains(path::join(path, entry.name))) continue;
+      Node node{.info = entry.info, .origin = path::join(directory->origin, entry.name), .original = directory->original};
+      entries.push_back({std::move(entry.name), std::move(node)});
+    }
+  }
+  for (const auto& [changed_path, node] : changed) {
+    if (!disk_->budget().spend(2)) return std::nullopt;
+    if (node && path::parent(changed_path) == path) entries.push_back({std::string(path::name(changed_path)), *node});
+  }
+  if (!changed.empty()) std::ranges::sort(entries, {}, &Entry::name);
+  return entries;
+}
+
+bool Tree::walk(const std::string& path, const Node& node, os::Detail detail, const Visitor& visit) const {
+  if (!visit(path, node) || !node.is_directory()) return true;
+  const auto entries = list(path, detail);
+  if (!entries) return false;
+  bool complete = true;
+  for (const Entry& entry : *entries) complete &= walk(path::join(path, entry.name), entry.node, detail, visit);
+  return complete;
+}
+
+Subtree Tree::subtree(const std::string& path, Node node) const {
+  Subtree result{.root = std::move(node)};
+  for (const auto& [changed_path, changed] : changes_below(*changes_, path)) {
+    result.below.emplace(path::relative(changed_path, path), changed);
+  }
+  disk_->budget().spend(result.below.size() * cost_of_a_change * 10);
+  return result;
+}
+
+void Tree::put(const std::string& path, std::optional<Node> node) {
+  disk_->budget().spend(cost_of_a_change * (changes_.is_shared() ? changes_->size() * 10 : 1));
+  Changes& changes = changes_.edit();
+  const auto below = changes_below(changes, path);
+  changes.erase(below.begin(), below.end());
+  changes.insert_or_assign(path, std::move(node));
+}
+
+void Tree::graft(const std::string& path, const Subtree& subtree) {
+  put(path, subtree.root);
+  for (const auto& [relative, node] : subtree.below) changes_.edit().emplace(path::join(path, relative), node);
+}
+
+}  // namespace heed::world

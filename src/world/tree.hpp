@@ -1,0 +1,117 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "base/shared.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "world/budget.hpp"
+
+namespace heed::world {
+
+// A file or directory as it would be at some point of a command.
+struct Node {
+  os::FileInfo info;
+  // The path on the real disk whose content this has. A directory gets its entries from there.
+  std::string origin;
+  // The git blob whose content this has. With neither, the command made the content.
+  std::string blob;
+  // It existed before the command, perhaps under another name. Only the end of such a node can lose anything.
+  bool original = false;
+  bool hard_link = false;
+  // Of a symlink that the command made.
+  std::string link;
+  // Content that the command wrote, where that is certain.
+  std::optional<std::string> text;
+  // Of an archive: the origins that went into it, and whether all that is below them did.
+  Strings packed;
+  bool packed_whole = false;
+
+  bool is_directory() const { return info.type == os::FileType::directory; }
+  bool is_symlink() const { return info.type == os::FileType::symlink; }
+  bool operator==(const Node& other) const;
+
+  static Node directory() { return {.info = {.type = os::FileType::directory}}; }
+};
+
+// What the command changed, by path. An empty node is a removed entry.
+using Changes = std::map<std::string, std::optional<Node>, std::less<>>;
+
+// A node with all that is below it, apart from any tree. The keys are relative to it.
+struct Subtree {
+  Node root;
+  Changes below;
+
+  bool operator==(const Subtree&) const = default;
+};
+
+// The real disk, with each entry looked at once.
+class Disk {
+ public:
+  explicit Disk(Budget& budget) : budget_(budget) {}
+
+  const std::optional<os::FileInfo>& info(const std::string& path);
+  Budget& budget() const { return budget_; }
+
+ private:
+  Budget& budget_;
+  std::unordered_map<std::string, std::optional<os::FileInfo>> seen_;
+};
+
+// Where a path leads.
+struct Location {
+  // Absolute, with symlinks resolved. Past a missing directory it goes on by spelling.
+  std::string path;
+  std::optional<Node> node;
+  // Every directory on the way exists.
+  bool reachable = true;
+
+  bool is_directory() const { return node && node->is_directory(); }
+};
+
+enum class Follow { no, yes };
+
+// The disk as a command's earlier steps would leave it. Copying one forks it, cheaply.
+// Except in `locate`, paths are those of a Location.
+class Tree {
+ public:
+  struct Entry {
+    std::string name;
+    Node node;
+  };
+  // Returns whether to go into the entry, if it is a directory.
+  using Visitor = std::function<bool(const std::string& path, const Node& node)>;
+
+  explicit Tree(Disk& disk) : disk_(&disk) {}
+
+  // Resolves an absolute path as the kernel does. A trailing slash follows a final symlink too.
+  Location locate(std::string_view path, Follow follow) const;
+  std::optional<Node> find(const std::string& path) const;
+  // Sorted by name. Empty if the directory cannot be read, or the budget is spent.
+  std::optional<std::vector<Entry>> list(const std::string& path, os::Detail detail = os::Detail::types) const;
+  // Visits the node and what is below it, without following symlinks. False if some of it could not be seen.
+  bool walk(const std::string& path, const Node& node, os::Detail detail, const Visitor& visit) const;
+
+  Subtree subtree(const std::string& path, Node node) const;
+  // These replace whatever is at and below the path.
+  void put(const std::string& path, std::optional<Node> node);
+  void graft(const std::string& path, const Subtree& subtree);
+
+  const Changes& changes() const { return *changes_; }
+  bool operator==(const Tree& other) const { return changes_ == other.changes_; }
+
+ private:
+  std::optional<Node> on_disk(std::string origin, bool original) const;
+
+  Disk* disk_;
+  Shared<Changes> changes_;
+};
+
+std::string link_target(const Node& symlink);
+
+}  // namespace heed::world
