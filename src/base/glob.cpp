@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <span>
 
 #include "base/text.hpp"
@@ -34,6 +35,28 @@ bool matches_components(Components pattern, Components path) {
   return at == pattern.size();
 }
 
+// Gives each multibyte character a byte of its own, the same in every text that shares `seen`.
+std::string one_byte_each(std::string_view rest, std::vector<std::string_view>& seen) {
+  std::string result;
+  while (!rest.empty()) {
+    const std::string_view character = rest.substr(0, std::max<std::size_t>(1, text::utf8_length(rest)));
+    rest.remove_prefix(character.size());
+    const auto at = static_cast<std::size_t>(std::ranges::find(seen, character) - seen.begin());
+    if (character.size() > 1 && at == seen.size() && at < 0x7F) seen.push_back(character);
+    result += character.size() == 1 ? character[0] : static_cast<char>(0x80 + at);
+  }
+  return result;
+}
+
+// `?` is a byte or a character, as the shell's locale has it. Either may be the case, so both count.
+bool matches_in_any_locale(std::string_view pattern, std::string_view text, int flags) {
+  if (fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), flags) == 0) return true;
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return false;
+  std::vector<std::string_view> seen;
+  const std::string narrow_pattern = one_byte_each(pattern, seen);
+  return fnmatch(narrow_pattern.c_str(), one_byte_each(text, seen).c_str(), flags) == 0;
+}
+
 }  // namespace
 
 bool matches(std::string_view pattern, std::string_view text) {
@@ -41,11 +64,11 @@ bool matches(std::string_view pattern, std::string_view text) {
   const std::size_t special = pattern.find_last_of("*?[\\");
   if (special == std::string_view::npos) return pattern == text;
   if (special == 0 && pattern[0] == '*') return text.ends_with(pattern.substr(1));
-  return fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), 0) == 0;
+  return matches_in_any_locale(pattern, text, 0);
 }
 
 bool matches_ignoring_case(std::string_view pattern, std::string_view text) {
-  return fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), FNM_CASEFOLD) == 0;
+  return matches_in_any_locale(pattern, text, FNM_CASEFOLD);
 }
 
 bool matches_path(std::string_view pattern, std::string_view path) {

@@ -24,6 +24,8 @@ struct Argument {
   bool plain = false;
   // The caller's own handle. Whatever is cut from this argument carries it too.
   int tag = -1;
+
+  bool operator==(const Argument&) const = default;
 };
 
 using Arguments = std::vector<Argument>;

@@ -20,11 +20,10 @@ bool damages(const Removal& removal, const std::string& git_directory) {
 Holders::Holders(Survey& survey, const World& ending) : survey_(survey), ending_(ending) {
   for (const auto& change : ending.tree.changes()) {
     const std::optional<Node>& node = change.second;
-    if (!node || node->hard_link) continue;
+    if (!node || node->hard_link || node->partial) continue;
     if (!node->origin.empty() || !node->blob.empty()) {
       copies_.emplace(node->origin.empty() ? node->blob : node->origin, &change);
     }
-    if (!node->packed_whole) continue;
     for (const std::string& origin : node->packed) copies_.emplace(origin, &change);
   }
   for (const auto& [directory, history] : *ending.histories) {

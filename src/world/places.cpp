@@ -16,6 +16,7 @@ Result<Places> find_places(const std::string& directory, const std::string& anch
   Places places{.directory = *start,
                 .home = *home,
                 .temp = os::temp_directory(),
+                .temp_variable = os::variable("TMPDIR").value_or(""),
                 .user = os::variable("USER").value_or(""),
                 .own_files = {os::own_executable(), os::config_directory(*home), os::state_directory(*home)}};
   const std::string around =

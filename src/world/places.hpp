@@ -12,6 +12,8 @@ struct Places {
   std::string directory;
   std::string home;
   std::string temp;
+  // TMPDIR and USER as they are set; empty if they are not.
+  std::string temp_variable;
   std::string user;
   // Empty in the home directory and above it.
   std::string workspace;

@@ -24,6 +24,10 @@ bool is_per_process(std::string_view path) {
   return path == "/proc/self" || path == "/proc/thread-self" || path == "/dev/fd";
 }
 
+Node node_below(const Node& directory, std::string origin, const os::FileInfo& info) {
+  return {.info = info, .origin = std::move(origin), .original = directory.original, .partial = directory.partial};
+}
+
 void push_components(Strings& pending, std::string_view path) {
   const auto components = text::split(path, "/");
   pending.insert(pending.end(), components.rbegin(), components.rend());
@@ -34,7 +38,7 @@ void push_components(Strings& pending, std::string_view path) {
 bool Node::operator==(const Node& other) const {
   const auto fields = [](const Node& node) {
     return std::tie(node.info.type, node.origin, node.blob, node.original, node.hard_link, node.link, node.text,
-                    node.packed, node.packed_whole);
+                    node.packed, node.partial);
   };
   return fields(*this) == fields(other);
 }
@@ -49,23 +53,20 @@ const std::optional<os::FileInfo>& Disk::info(const std::string& path) {
   return entry->second;
 }
 
-std::optional<Node> Tree::on_disk(std::string origin, bool original) const {
-  const auto& info = disk_->info(origin);
-  if (!info) return std::nullopt;
-  return Node{.info = *info, .origin = std::move(origin), .original = original};
-}
-
 std::optional<Node> Tree::find(const std::string& path) const {
   for (std::string_view above = path; !changes_->empty(); above = path::parent(above)) {
     if (const auto change = changes_->find(above); change != changes_->end()) {
       const std::optional<Node>& node = change->second;
       if (above.size() == path.size()) return node;
       if (!node || !node->is_directory() || node->origin.empty()) return std::nullopt;
-      return on_disk(path::join(node->origin, path::relative(path, above)), node->original);
+      std::string origin = path::join(node->origin, path::relative(path, above));
+      const auto& info = disk_->info(origin);
+      return info ? std::optional(node_below(*node, std::move(origin), *info)) : std::nullopt;
     }
     if (above.size() <= 1) break;
   }
-  return on_disk(path, true);
+  const auto& info = disk_->info(path);
+  return info ? std::optional(Node{.info = *info, .origin = path, .original = true}) : std::nullopt;
 }
 
 Location Tree::locate(std::string_view path, Follow follow) const {
@@ -113,7 +114,7 @@ std::optional<std::vector<Tree::Entry>> Tree::list(const std::string& path, os::
     entries.reserve(listed->size());
     for (os::DirectoryEntry& entry : *listed) {
       if (!changed.empty() && changes_->contains(path::join(path, entry.name))) continue;
-      Node node{.info = entry.info, .origin = path::join(directory->origin, entry.name), .original = directory->original};
+      Node node = node_below(*directory, path::join(directory->origin, entry.name), entry.info);
       entries.push_back({std::move(entry.name), std::move(node)});
     }
   }

@@ -28,9 +28,10 @@ struct Node {
   std::string link;
   // Content that the command wrote, where that is certain.
   std::optional<std::string> text;
-  // Of an archive: the origins that went into it, and whether all that is below them did.
+  // Of an archive: the origins that went into it.
   Strings packed;
-  bool packed_whole = false;
+  // It may lack some of its origin or of what was packed, so it is no proof of a copy.
+  bool partial = false;
 
   bool is_directory() const { return info.type == os::FileType::directory; }
   bool is_symlink() const { return info.type == os::FileType::symlink; }
@@ -106,8 +107,6 @@ class Tree {
   bool operator==(const Tree& other) const { return changes_ == other.changes_; }
 
  private:
-  std::optional<Node> on_disk(std::string origin, bool original) const;
-
   Disk* disk_;
   Shared<Changes> changes_;
 };

@@ -51,6 +51,11 @@ TEST(Glob, DoubleStarSpansComponents) {
   EXPECT_FALSE(glob::has_wildcard(glob::escape("a*[b]")));
 }
 
+TEST(Glob, AQuestionMarkMatchesAnAccentedLetter) {
+  EXPECT_TRUE(glob::matches("caf?.txt", "café.txt"));
+  EXPECT_FALSE(glob::matches("caf[è].txt", "café.txt"));
+}
+
 TEST(Digest, KeepsFieldsApart) {
   EXPECT_NE(Digest().add("ab").add("c").hex(), Digest().add("a").add("bc").hex());
 }

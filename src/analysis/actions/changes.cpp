@@ -1,0 +1,166 @@
+#include "analysis/actions/changes.hpp"
+
+#include <algorithm>
+
+#include "base/path.hpp"
+
+namespace heed::analysis {
+namespace {
+
+bool is_device(const world::Location& at) {
+  const auto is_under = [&](std::string_view directory) { return path::is_within(at.path, directory); };
+  if (at.node) return at.node->info.type == os::FileType::device && !is_under("/dev/pts");
+  return is_under("/dev") && !is_under("/dev/shm") && !is_under("/dev/fd") && !is_under("/dev/tcp") && !is_under("/dev/udp");
+}
+
+// True if there is no file here to write to.
+bool write_to_device(Call& call, const world::Location& at) {
+  if (!is_device(at)) return false;
+  Effect effect = make_effect(EffectKind::handoff, Place::system, Level::irreversible, "write to", "the device " + at.path,
+                              "What is on the device is replaced. A person has to check that it is the right one.");
+  effect.danger.scope = Scope::host;
+  call.record(std::move(effect));
+  return true;
+}
+
+// Empty for /dev/null and its kin, and for a target that was reported as unknown.
+std::vector<world::Location> locate_for_writing(Call& call, const Value& target, std::string_view operation, bool destroys) {
+  Zones& zones = call.session.zones;
+  if (target.known && zones.is_harmless_device(target.text)) return {};
+  auto locations = call.locate_all(target, world::Follow::yes);
+  if (!locations) {
+    destroys ? call.record_unknown_target(operation, target) : record_harmless_unknown_target(call, operation, target);
+    call.may_have_failed();
+    return {};
+  }
+  if (!target.known) call.may_have_failed();
+  std::erase_if(*locations, [&](const world::Location& at) { return zones.is_harmless_device(at.path) || write_to_device(call, at); });
+  return std::move(*locations);
+}
+
+}  // namespace
+
+void guard_path(Call& call, const std::string& operation, const std::string& path) {
+  Zones& zones = call.session.zones;
+  const std::string& workspace = call.session.places().workspace;
+  for (const std::string& guarded : zones.guarded()) {
+    // A workspace may be deleted as a whole, settings and all.
+    const bool takes_it_along = path::is_within(guarded, path) && call.tree().locate(guarded, world::Follow::no).node &&
+                                !(path::is_within(workspace, path) && path::is_within(guarded, workspace));
+    if (!takes_it_along && !path::is_within(path, guarded)) continue;
+    return call.record_forbidden(operation, zones.display(takes_it_along ? guarded : path),
+                                 "It is part of heed, or of the settings that make a host call heed.");
+  }
+  if (operation == "delete" || !zones.paths(catalog::List::executed_files).covers(path)) return;
+  Effect effect = unknown_effect(zones.display(path), "Harmless git commands run what this file says.");
+  effect.operation = operation;
+  call.record(std::move(effect));
+}
+
+void guard_vital(Call& call, const std::string& operation, const std::string& directory) {
+  if (!call.session.zones.is_vital(directory)) return;
+  const std::string& home = call.session.places().home;
+  Effect effect = make_effect(EffectKind::forbidden, Place::system, Level::irreversible, operation, call.session.zones.display(directory),
+                              directory == home                  ? "That is the whole home directory."
+                              : path::is_within(home, directory) ? "The home directory is inside it."
+                                                                 : "The system cannot do without it.");
+  effect.danger.scope = Scope::host;
+  effect.danger.cascade = true;
+  effect.paths = {directory};
+  call.record(std::move(effect));
+}
+
+std::size_t record_change(Call& call, std::string operation, const world::Location& at, std::string consequence,
+                          Findings::Reading reading) {
+  Zones& zones = call.session.zones;
+  Effect effect = make_effect(EffectKind::change, zones.place_of(at.path), Level::reversible, std::move(operation),
+                              zones.display(at.path), std::move(consequence));
+  effect.paths = {at.path};
+  effect.danger.source = Source::measured;
+  effect.danger.affected_count = effect.danger.unrecoverable_count = 0;
+  effect.danger.count_is_exact = true;
+  if (at.is_directory()) effect.danger.scope = Scope::collection;
+  effect.danger.cascade = at.is_directory() && effect.operation == "delete";
+  return call.record(std::move(effect), reading);
+}
+
+void note_removal(Call& call, world::Removal removal) {
+  const auto is_original = [](const auto& change) { return change.second && change.second->original; };
+  if (!removal.content.root.original && std::ranges::none_of(removal.content.below, is_original)) return;
+  Shared<std::vector<world::Removal>>& removals = call.state.world.removals;
+  call.session.budget().spend(removals.is_shared() ? removals->size() * 300 : 100);
+  removals.edit().push_back(std::move(removal));
+}
+
+void take_out(Call& call, std::size_t step, const std::string& path, world::Node node, world::Removal::Kind kind) {
+  note_removal(call, {kind, step, path, call.tree().subtree(path, std::move(node))});
+  call.tree().put(path, std::nullopt);
+}
+
+bool can_create(Call& call, const world::Location& at) {
+  const auto parent = call.tree().find(std::string(path::parent(at.path)));
+  return at.reachable && parent && (parent->origin.empty() || !parent->original || os::can_write(parent->origin));
+}
+
+bool write_at(Call& call, const world::Location& at, const world::Subtree& content) {
+  const bool is_file = at.node && at.node->info.type == os::FileType::regular;
+  const bool is_empty = is_file && !at.node->origin.empty() && at.node->info.size == 0 && !call.session.was_edited(at.path, *at.node);
+  const std::string operation = at.node ? "overwrite" : "create";
+  guard_path(call, operation, at.path);
+  const std::size_t step = record_change(call, operation, at, at.node ? "Nothing is lost." : "There is no such file yet.");
+  if (at.node ? !is_file : !can_create(call, at)) {
+    call.may_have_failed();
+    // An earlier step may have made the directory unseen.
+    if (!at.node && call.session.unseen != Unseen::nothing) call.session.edited.insert(at.path);
+    return false;
+  }
+  if (is_file && at.node->hard_link && !at.node->origin.empty()) {
+    const world::Location other = call.tree().locate(at.node->origin, world::Follow::no);
+    if (other.node && other.path != at.path && !other.node->hard_link) write_at(call, other, {});
+  }
+  if (is_file && !is_empty) take_out(call, step, at.path, *at.node);
+  const bool is_writable = !is_file || !at.node->original || at.node->origin.empty() || os::can_write(at.node->origin);
+  call.tree().graft(at.path, is_writable ? content : world::Subtree());
+  is_writable ? call.succeeded() : call.may_have_failed();
+  return is_writable;
+}
+
+std::optional<std::string> write_file(Call& call, const Value& target) {
+  std::optional<std::string> written;
+  for (const world::Location& at : locate_for_writing(call, target, "overwrite", true)) {
+    if (write_at(call, at, {}) && target.known) written = at.path;
+  }
+  return written;
+}
+
+void edit_at(Call& call, const world::Location& at, Edit edit) {
+  const std::string operation = edit == Edit::append ? "append to" : "edit";
+  if (!at.is_directory() || at.path != call.session.places().workspace) guard_path(call, operation, at.path);
+  record_change(call, operation, at, "What is there is kept.");
+  if (at.is_directory()) call.session.note_unseen(Unseen::by_others);
+  call.session.edited.insert(at.path);
+  if (at.node && !at.node->origin.empty()) call.session.edited.insert(at.node->origin);
+  if (!at.node && edit == Edit::append && can_create(call, at)) call.tree().put(at.path, world::Node());
+}
+
+void edit_file(Call& call, const Value& target, Edit edit) {
+  for (const world::Location& at : locate_for_writing(call, target, edit == Edit::append ? "append to" : "edit", false)) {
+    edit_at(call, at, edit);
+  }
+}
+
+void delete_at(Call& call, const world::Location& at) {
+  guard_vital(call, "delete", at.path);
+  // Nobody is asked about these, so they are not worth measuring.
+  if (call.session.zones.is_vital(at.path)) return;
+  guard_path(call, "delete", at.path);
+  const std::size_t step = record_change(call, "delete", at, at.node ? "Nothing is lost." : "Nothing is there now.");
+  if (at.node) take_out(call, step, at.path, *at.node);
+}
+
+void record_harmless_unknown_target(Call& call, std::string_view operation, const Value& target) {
+  if (call.session.surroundings.author == Author::project_file) return call.record_project_code(call.spelling());
+  call.record_unknown_target(operation, target);
+}
+
+}  // namespace heed::analysis

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/call.hpp"
+
+// Whether content that is shown or sent is a credential.
+namespace heed::analysis {
+
+struct Disclosure {
+  std::string operation = "print";
+  bool recursive = false;
+};
+
+void disclose(Call& call, const Value& file, const Disclosure& how = {});
+// For a call whose arguments may hold a secret variable.
+void disclose_arguments(Call& call, const std::string& operation);
+// Under an innocent name, a credential could be printed by any later command.
+void check_renamed_credential(Call& call, const world::Location& from, const std::string& to);
+
+bool is_credential(Session& session, const std::string& path, const std::optional<world::Node>& node);
+
+// A regular file's content at this point of the command, if that is known and at most `limit` bytes.
+std::optional<std::string> text_of(Call& call, const world::Location& at, std::size_t limit);
+// What reading the file, or "-", would give.
+Stream content_of(Call& call, const Value& file);
+
+}  // namespace heed::analysis

@@ -1,0 +1,149 @@
+#include "analysis/actions/dispatch.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/actions/disclosure.hpp"
+#include "analysis/actions/handlers.hpp"
+#include "analysis/shell/paths.hpp"
+
+namespace heed::analysis {
+namespace {
+
+using catalog::Action;
+
+struct Handler {
+  Action action;
+  void (*follow)(Call&, const catalog::Step&);
+};
+
+constexpr auto handlers = std::to_array<Handler>({
+    {Action::read, action::read},
+    {Action::print, action::print},
+    {Action::search, action::search},
+    {Action::send, action::send},
+    {Action::create, action::create},
+    {Action::mkdir, action::mkdir},
+    {Action::write, action::write},
+    {Action::append, action::append},
+    {Action::edit, action::edit},
+    {Action::attributes, action::attributes},
+    {Action::remove, action::remove},
+    {Action::rmdir, action::rmdir},
+    {Action::copy, action::copy},
+    {Action::move, action::move},
+    {Action::link, action::link},
+    {Action::pack, action::pack},
+    {Action::fill, action::fill},
+    {Action::temporary, action::temporary},
+    {Action::chdir, action::chdir},
+    {Action::query, action::query},
+    {Action::change, action::change},
+    {Action::secret, action::secret},
+    {Action::variables, action::variables},
+    {Action::unknown, action::unknown},
+    {Action::handoff, action::handoff},
+    {Action::refuse, action::refuse},
+    {Action::signal, action::signal},
+    {Action::project, action::project},
+    {Action::run, action::run},
+    {Action::shell, action::shell},
+    {Action::script, action::script},
+    {Action::interpret, action::interpret},
+    {Action::package, action::package},
+    {Action::recipe, action::recipe},
+    {Action::output, action::output},
+    {Action::sed, action::sed},
+    {Action::awk, action::awk},
+    {Action::find, action::find},
+    {Action::xargs, action::xargs},
+    {Action::sql, action::sql},
+    {Action::builtin, action::builtin},
+    {Action::gate, action::gate},
+    {Action::git_stage, action::git_stage},
+    {Action::git_unstage, action::git_unstage},
+    {Action::git_commit, action::git_commit},
+    {Action::git_restore, action::git_restore},
+    {Action::git_checkout, action::git_checkout},
+    {Action::git_reset, action::git_reset},
+    {Action::git_clean, action::git_clean},
+    {Action::git_remove, action::git_remove},
+    {Action::git_stash, action::git_stash},
+    {Action::git_stash_apply, action::git_stash_apply},
+    {Action::git_stash_drop, action::git_stash_drop},
+    {Action::git_delete_ref, action::git_delete_ref},
+    {Action::git_set_ref, action::git_set_ref},
+    {Action::git_rename_ref, action::git_rename_ref},
+    {Action::git_merge, action::git_merge},
+    {Action::git_push, action::git_push},
+    {Action::git_worktree_add, action::git_worktree_add},
+    {Action::git_worktree_remove, action::git_worktree_remove},
+    {Action::git_change, action::git_change},
+});
+static_assert(std::ranges::is_sorted(handlers, {}, &Handler::action));
+static_assert(handlers.size() == static_cast<std::size_t>(handlers.back().action) + 1);
+
+// One path through a call's steps.
+struct Progress {
+  State state;
+  std::optional<Stream> output;
+  std::optional<Status> status;
+};
+
+void follow_step(const Call& caller, const catalog::Step& step, Progress from, std::vector<Progress>& next, States& aborted) {
+  if (step.applies == catalog::Truth::maybe) next.push_back({from.state, Stream::unknown(), Status::either});
+  Call call{caller.session, from.state, caller.tool, caller.command, caller.environment, caller.words, &step,
+            std::move(from.output), from.status};
+  handlers.at(static_cast<std::size_t>(step.action)).follow(call, step);
+  append(aborted, std::move(call.aborted));
+  call.others.push_back(std::move(from.state));
+  for (State& state : call.others) {
+    const auto status = call.nested ? std::optional(state.status) : call.status;
+    next.push_back({std::move(state), call.nested ? Stream() : call.output, status});
+  }
+}
+
+bool has_action(const std::vector<catalog::Step>& steps, Action action) {
+  return std::ranges::find(steps, action, &catalog::Step::action) != steps.end();
+}
+
+}  // namespace
+
+States run_steps(Call& call, const std::vector<catalog::Step>& steps) {
+  Session& session = call.session;
+  const Session::Scope scope(session);
+  // Only a builtin can change the shell that runs it.
+  const bool is_in_shell = has_action(steps, Action::builtin) || call.tool == "command" || call.tool == "builtin";
+  const Shell shell = call.state.shell;
+  const std::size_t recorded = session.findings.recordings();
+  if (has_action(steps, Action::query)) disclose_arguments(call, "send");
+
+  std::vector<Progress> paths;
+  paths.push_back({std::move(call.state)});
+  States ends;
+  for (const catalog::Step& step : steps) {
+    std::vector<Progress> next;
+    for (Progress& path : paths) {
+      session.budget().spend(300) ? follow_step(call, step, std::move(path), next, ends) : next.push_back(std::move(path));
+    }
+    paths = std::move(next);
+    // What the tool goes on to run is the project's too.
+    if (step.action == Action::project) scope->author = std::max(scope->author, Author::project_tool);
+  }
+  if (recorded == session.findings.recordings()) call.record_read();
+  for (Progress& path : paths) {
+    path.state.status = path.status.value_or(Status::either);
+    if (path.state.output) path.state.output->append(path.output.value_or(Stream::unknown()));
+    ends.push_back(std::move(path.state));
+  }
+  if (!is_in_shell) {
+    for (State& end : ends) {
+      end.shell = shell;
+      end.jump = Jump::none;
+    }
+  }
+  merge_states(session, ends);
+  return ends;
+}
+
+}  // namespace heed::analysis

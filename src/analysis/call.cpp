@@ -1,0 +1,117 @@
+#include "analysis/call.hpp"
+
+#include <fmt/core.h>
+
+#include "base/path.hpp"
+
+namespace heed::analysis {
+
+Effect make_effect(EffectKind kind, Place place, Level level, std::string operation, std::string object,
+                   std::string consequence) {
+  return {.kind = kind,
+          .place = place,
+          .danger = {.level = level, .scope = level == Level::none ? Scope::none : Scope::resource, .description = consequence},
+          .operation = std::move(operation),
+          .object = std::move(object),
+          .consequence = std::move(consequence)};
+}
+
+std::optional<world::Location> Call::locate(const Value& path, world::Follow follow) {
+  if (!path.known || !session.surroundings.elsewhere.empty()) return std::nullopt;
+  if (path.text.starts_with('/')) return tree().locate(path.text, follow);
+  if (!state.shell.directory) return std::nullopt;
+  const std::string& directory = state.shell.directory->physical;
+  // The empty name is no file at all, and not the directory.
+  if (path.text.empty()) return world::Location{.path = path::join(directory, "''"), .reachable = false};
+  return tree().locate(path::join(directory, path.text), follow);
+}
+
+std::optional<std::vector<world::Location>> Call::locate_all(const Value& path, world::Follow follow) {
+  const Strings* candidates = session.candidates(path);
+  if (!path.known && candidates == nullptr) return std::nullopt;
+  std::vector<world::Location> locations;
+  for (const std::string& text : candidates != nullptr ? *candidates : Strings{path.text}) {
+    auto location = locate(known(text), follow);
+    if (!location) return std::nullopt;
+    if (!text.empty()) locations.push_back(std::move(*location));
+  }
+  return locations;
+}
+
+Place Call::place_of_directory() {
+  if (!session.surroundings.elsewhere.empty()) return Place::remote;
+  return state.shell.directory ? session.zones.place_of(state.shell.directory->physical) : Place::outside;
+}
+
+std::size_t Call::record(Effect effect, Findings::Reading reading) {
+  effect.tool = tool;
+  effect.command = command;
+  const Surroundings& surroundings = session.surroundings;
+  const bool is_local_file = !effect.paths.empty();
+  if (effect.environment == "local" && !environment.empty() && !is_local_file) effect.environment = environment;
+  if (!surroundings.elsewhere.empty()) {
+    effect.place = Place::remote;
+    effect.environment = effect.environment == "local" ? surroundings.elsewhere : effect.environment + " from " + surroundings.elsewhere;
+  }
+  if (step != nullptr) {
+    if (effect.alternative.empty()) effect.alternative = step->text("instead");
+    const bool is_as_declared = effect.kind != EffectKind::forbidden && effect.danger.source != Source::nothing;
+    if (is_as_declared) effect.declared_tier = parse_tier(step->text("tier"));
+  }
+  session.budget().spend(effect.object.size() + effect.consequence.size());
+  return session.findings.record(std::move(effect), surroundings.gated ? Findings::Reading::gated_elsewhere : reading);
+}
+
+void Call::record_read(Place place) {
+  record(make_effect(EffectKind::read, place, Level::none, "run", command.empty() ? tool : tool + " " + command, "Only reads."));
+}
+
+void Call::record_project_code(std::string object, Place place) {
+  session.note_unseen(Unseen::by_project);
+  record(make_effect(EffectKind::project_code, place, Level::unknown, "run", std::move(object),
+                     "It runs the project's own code, which heed cannot see into."));
+}
+
+void Call::record_unknown(std::string why) {
+  session.note_unseen(Unseen::by_others);
+  record(unknown_effect(spelling(), std::move(why)));
+}
+
+void Call::record_doubt(std::string why) {
+  if (session.surroundings.author == Author::project_file) return record_project_code(spelling());
+  record_unknown(std::move(why));
+}
+
+void Call::record_unknown_target(std::string_view operation, const Value& target) {
+  const bool is_elsewhere = !session.surroundings.elsewhere.empty();
+  Effect effect = unknown_effect(target.text, is_elsewhere  ? "heed cannot see what is there."
+                                              : target.known ? "The directory it runs in is not known."
+                                                             : "What that stands for is not known until it runs.");
+  effect.operation = operation;
+  session.note_unseen(Unseen::by_others);
+  record(std::move(effect));
+}
+
+void Call::record_credential(std::string operation, std::string object, std::string consequence) {
+  record(make_effect(EffectKind::credential, Place::none, Level::none, std::move(operation), std::move(object), std::move(consequence)));
+}
+
+void Call::record_forbidden(std::string operation, std::string object, std::string consequence) {
+  record(make_effect(EffectKind::forbidden, Place::outside, Level::irreversible, std::move(operation), std::move(object),
+                     std::move(consequence)));
+}
+
+void Call::may_fail() {
+  aborted.push_back(state);
+  aborted.back().status = Status::failure;
+}
+
+void Call::continue_from(States states) {
+  nested = true;
+  if (states.empty()) return;
+  state = std::move(states.back());
+  states.pop_back();
+  append(others, std::move(states));
+}
+
+}  // namespace heed::analysis

@@ -1,0 +1,259 @@
+#include "analysis/git/work_tree.hpp"
+
+#include <algorithm>
+
+#include "analysis/actions/changes.hpp"
+#include "base/path.hpp"
+
+namespace heed::analysis {
+namespace {
+
+using world::Files;
+using world::Node;
+
+// The nearest `.git`, as earlier steps leave things.
+std::optional<world::Location> find_git_marker(Call& call) {
+  for (std::string_view directory = call.state.shell.directory->physical;; directory = path::parent(directory)) {
+    const std::string marker = path::join(directory, ".git");
+    if (auto node = call.tree().find(marker)) return world::Location{marker, std::move(node)};
+    if (directory == "/") return std::nullopt;
+  }
+}
+
+Node node_of(const world::Version& version, world::Disk& disk) {
+  if (version.id.starts_with('/')) return {.info = disk.info(version.id).value_or(os::FileInfo()), .origin = version.id};
+  return {.info = {.type = version.symlink ? os::FileType::symlink : os::FileType::regular}, .blob = version.id};
+}
+
+}  // namespace
+
+Strings matching_paths(const Pathspec& pathspec, const Files& a, const Files& b) {
+  Strings paths;
+  for (const auto& [path, version] : a) {
+    if (pathspec.matches(path)) paths.push_back(path);
+  }
+  for (const auto& [path, version] : b) {
+    if (!a.contains(path) && pathspec.matches(path)) paths.push_back(path);
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+void take_versions(Files& files, const Strings& paths, const Files& source) {
+  for (const std::string& path : paths) {
+    const auto found = source.find(path);
+    found == source.end() ? static_cast<void>(files.erase(path)) : static_cast<void>(files[path] = found->second);
+  }
+}
+
+bool agree(const Files& a, const Files& b, const std::string& path) {
+  const auto in_a = a.find(path);
+  const auto in_b = b.find(path);
+  if (in_a == a.end() || in_b == b.end()) return in_a == a.end() && in_b == b.end();
+  return in_a->second == in_b->second && !in_a->second.id.empty();
+}
+
+std::optional<WorkTree> WorkTree::open(Call& call, const Change& change) {
+  Session& session = call.session;
+  call.may_have_failed();
+  const auto here = call.locate(known("."), world::Follow::yes);
+  if (!here) {
+    const Value target = known(change.object.empty() ? "a repository" : change.object);
+    change.risk == Risk::harmless ? record_harmless_unknown_target(call, change.operation, target) : call.record_unknown_target(change.operation, target);
+    return std::nullopt;
+  }
+  const auto marker = find_git_marker(call);
+  const std::string root = marker ? std::string(path::parent(marker->path)) : here->path;
+  Effect effect = make_effect(EffectKind::change, session.zones.place_of(root), Level::reversible, change.operation,
+                              change.object.empty() ? session.zones.display(root) : change.object, "Nothing is lost.");
+  effect.branch = change.branch;
+  effect.paths = {root};
+  effect.danger.affected_count = effect.danger.unrecoverable_count = 0;
+  effect.danger.count_is_exact = true;
+  const std::size_t step = call.record(std::move(effect));
+
+  // An unseen step may have made another repository here, and what that keeps is not kept in this one.
+  if (change.risk == Risk::harmless && (!session.thorough || session.unseen == Unseen::by_others)) {
+    session.skipped_git = true;
+    return std::nullopt;
+  }
+  session.needs_git = true;
+  world::Repository* repository = marker && marker->node->origin == marker->path ? session.survey.repository_around(root) : nullptr;
+  if (repository != nullptr && repository->root() == root) return WorkTree(call, *repository, step);
+  const bool is_elsewhere = marker || session.survey.disk().info(path::join(here->path, "HEAD")) || session.unseen == Unseen::by_others;
+  if (is_elsewhere && change.risk == Risk::may_lose) call.record_unknown("heed cannot see the repository that it acts on.");
+  return std::nullopt;
+}
+
+WorkTree::WorkTree(WorkTree&& other) noexcept : call_(other.call_), repository_(std::exchange(other.repository_, nullptr)), step_(other.step_) {}
+
+WorkTree::~WorkTree() {
+  if (repository_ != nullptr && repository_->failed()) call_.record_unknown("Git could not say what the repository holds.");
+}
+
+std::string WorkTree::absolute(std::string_view path) const { return path::join(repository_->root(), path); }
+
+std::optional<Pathspec> WorkTree::pathspec(const Values& words) {
+  auto pathspec = Pathspec::of(call_, words, repository_->root());
+  if (!pathspec) call_.record_unknown("Which files it acts on is not known until it runs.");
+  if (pathspec && !texts_of(words)) call_.may_fail();
+  return pathspec;
+}
+
+void WorkTree::set_index(Files files) {
+  call_.session.budget().spend(files.size() * 20);
+  world().edit_checkout(*repository_).index = std::make_shared<const Files>(std::move(files));
+}
+
+std::optional<std::string> WorkTree::ref_named(const std::string& name) const {
+  if (name == "HEAD" || name == "@") return world().checkout(*repository_).head;
+  const world::History history = world().history(*repository_);
+  for (const char* prefix : {"", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"}) {
+    if (history.refs.contains(prefix + name)) return prefix + name;
+  }
+  return std::nullopt;
+}
+
+world::Tip WorkTree::head() const {
+  const world::History history = world().history(*repository_);
+  const auto found = history.refs.find(world().checkout(*repository_).head);
+  return found == history.refs.end() ? world::Tip() : found->second;
+}
+
+std::optional<world::Tip> WorkTree::resolve(const Value& revision) const {
+  if (!revision.known) return std::nullopt;
+  const std::size_t suffix = std::min(revision.text.find_first_of("~^"), revision.text.size());
+  std::string name = revision.text == "-" ? "@{-1}" : revision.text;
+  if (const auto ref = ref_named(revision.text.substr(0, suffix))) {
+    const world::Tip tip = world().history(*repository_).refs[*ref];
+    if (suffix == revision.text.size()) return tip;
+    if (tip.files || tip.commit.empty()) return std::nullopt;
+    name = tip.commit + revision.text.substr(suffix);
+  }
+  const auto commit = repository_->commit_named(name);
+  return commit ? std::optional(world::Tip{*commit}) : std::nullopt;
+}
+
+std::shared_ptr<const Files> WorkTree::files_of(const world::Tip& tip) const { return tip.files ? tip.files : repository_->files_of(tip.commit); }
+
+void WorkTree::set_ref(const std::string& ref, std::optional<world::Tip> tip, bool releases) {
+  auto& refs = world().edit_history(*repository_).refs;
+  const auto old = refs.find(ref);
+  if (old != refs.end() && releases && !old->second.commit.empty() && (!tip || tip->commit != old->second.commit)) {
+    world().releases.edit().push_back({step_, repository_, old->second.commit});
+  }
+  tip ? static_cast<void>(refs.insert_or_assign(ref, std::move(*tip))) : static_cast<void>(refs.erase(ref));
+}
+
+Files WorkTree::working_versions(const Strings& paths) {
+  std::vector<std::pair<const std::string*, Node>> files;
+  for (const std::string& path : paths) {
+    auto node = call_.session.budget().visit(1) ? call_.tree().find(absolute(path)) : std::nullopt;
+    if (node && !node->is_directory()) files.emplace_back(&path, std::move(*node));
+  }
+  const auto entry_of = [&](const Node& node) {
+    return path::is_within(node.origin, repository_->root()) ? repository_->index().find(path::relative(node.origin, repository_->root())) : nullptr;
+  };
+  std::vector<const Node*> tracked;
+  for (const auto& [path, node] : files) {
+    if (entry_of(node) != nullptr) tracked.push_back(&node);
+  }
+  repository_->hash(tracked);
+
+  Files versions;
+  for (const auto& [path, node] : files) {
+    const world::GitIndex::Entry* entry = entry_of(node);
+    const bool is_edited = call_.session.was_edited(absolute(*path), node);
+    const bool is_as_staged = entry != nullptr && !is_edited && repository_->known_blob(node) == entry->blob;
+    std::string id = is_as_staged ? std::string(entry->blob) : node.origin.empty() ? node.blob : node.origin;
+    versions.emplace_hint(versions.end(), *path, world::Version{node.partial || (is_edited && node.origin.empty()) ? "" : std::move(id), node.is_symlink()});
+  }
+  return versions;
+}
+
+void WorkTree::make_parents(const std::string& path, world::Removal::Kind kind) {
+  const std::string parent(path::parent(path));
+  const auto node = call_.tree().find(parent);
+  if (parent.size() <= repository_->root().size() || (node && node->is_directory())) return;
+  make_parents(parent, kind);
+  if (const auto in_the_way = call_.tree().find(parent)) take_out(call_, step_, parent, *in_the_way, kind);
+  call_.tree().put(parent, Node::directory());
+}
+
+void WorkTree::prune_empty_parents(const std::string& path) {
+  const std::string parent(path::parent(path));
+  const auto entries = parent.size() > repository_->root().size() ? call_.tree().list(parent) : std::nullopt;
+  if (!entries || !entries->empty()) return;
+  call_.tree().put(parent, std::nullopt);
+  prune_empty_parents(parent);
+}
+
+void WorkTree::check_out(const Strings& paths, const Files& wanted, world::Removal::Kind kind) {
+  const Files working = working_versions(paths);
+  std::map<std::string_view, std::string> emptied;
+  for (const std::string& path : paths) {
+    if (agree(working, wanted, path) || call_.session.budget().stopped()) continue;
+    const std::string file = absolute(path);
+    const auto version = wanted.find(path);
+    if (kind == world::Removal::Kind::destroyed) guard_path(call_, "overwrite", file);
+    if (version != wanted.end()) make_parents(file, kind);
+    if (const auto existing = call_.tree().find(file)) take_out(call_, step_, file, *existing, kind);
+    if (version == wanted.end()) {
+      emptied[path::parent(path)] = file;
+      continue;
+    }
+    Node node = node_of(version->second, call_.session.survey.disk());
+    if (node.is_symlink() && !node.blob.empty()) node.link = repository_->blob_text(node.blob).value_or("");
+    call_.tree().put(file, std::move(node));
+  }
+  for (const auto& [directory, file] : emptied) prune_empty_parents(file);
+}
+
+void WorkTree::drop_staged(const Strings& paths, const Files& kept) {
+  const auto staged = index();
+  const auto committed = files_of(head());
+  Strings changed;
+  for (const std::string& path : paths) {
+    if (staged->contains(path) && !agree(*staged, *committed, path) && !agree(*staged, kept, path)) changed.push_back(path);
+  }
+  const Files working = working_versions(changed);
+  for (const std::string& path : changed) {
+    const world::Version& version = staged->at(path);
+    // A version that the command itself staged is accounted for by the file that it came from.
+    if (agree(*staged, working, path) || version.id.empty() || version.id.starts_with('/')) continue;
+    note_removal(call_, {world::Removal::Kind::displaced, step_, absolute(path), {{.blob = version.id, .original = true}}});
+  }
+}
+
+catalog::Truth WorkTree::is_ignored(const std::string& path, const Node& node) {
+  if (!ignore_rules_changed_) {
+    const auto is_rule_file = [](std::string_view name) { return name.ends_with("/.gitignore") || name.ends_with("/info/exclude"); };
+    ignore_rules_changed_ = std::ranges::any_of(call_.session.edited, is_rule_file) ||
+                            std::ranges::any_of(call_.tree().changes(), [&](const auto& change) { return is_rule_file(change.first); });
+  }
+  if (*ignore_rules_changed_) return catalog::Truth::maybe;
+  const std::string file = absolute(path);
+  const bool is_as_listed = node.origin == file && repository_->index().find(path) == nullptr;
+  const auto ignored = is_as_listed ? repository_->ignores_existing(file) : repository_->ignores(file, node.is_directory());
+  return !ignored ? catalog::Truth::maybe : *ignored ? catalog::Truth::yes : catalog::Truth::no;
+}
+
+void WorkTree::each_untracked(const Pathspec& pathspec, const UntrackedVisitor& visit) {
+  const auto staged = index();
+  const std::string& root = repository_->root();
+  const auto top = call_.tree().find(root);
+  // The visitor may change the tree.
+  const world::Tree before = call_.tree();
+  const bool complete = top && before.walk(root, *top, os::Detail::full, [&](const std::string& file, const Node& node) {
+    const std::string path(path::relative(file, root));
+    if (path.empty()) return true;
+    if (path::name(path) == ".git" || (node.is_directory() ? !pathspec.reaches_into(path) : staged->contains(path) || !pathspec.matches(path))) return false;
+    const auto below = staged->lower_bound(path + "/");
+    if (node.is_directory() && below != staged->end() && path::is_within(below->first, path)) return true;
+    const bool is_submodule = node.is_directory() && repository_->index().find(path) != nullptr;
+    return !is_submodule && visit(path, node, is_ignored(path, node));
+  });
+  if (!complete) call_.record_unknown("Part of the work tree cannot be read.");
+}
+
+}  // namespace heed::analysis

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "analysis/analysis.hpp"
+#include "analysis/findings.hpp"
+#include "analysis/state.hpp"
+#include "analysis/zones.hpp"
+
+namespace heed::analysis {
+
+// The name that a process substitution expands to.
+inline constexpr std::string_view substituted_pipe = "/dev/fd/63";
+
+// Who wrote the code being followed. In the project's own files, what is undeclared is the project's code.
+enum class Author { agent, project_tool, project_file };
+
+// What earlier steps may have changed without heed seeing how, from least to most foreign.
+enum class Unseen { nothing, by_project, by_others };
+
+// What holds for a piece of code and for all that it runs.
+struct Surroundings {
+  Author author = Author::agent;
+  // The machine or container, if it is not this one.
+  std::string elsewhere;
+  // A task runner searches this directory for programs first.
+  std::string local_programs;
+  bool in_script = false;
+  // Its status is being tested, so `set -e` does not apply.
+  bool in_condition = false;
+  // Inside `heed run`, which gates it.
+  bool gated = false;
+  int depth = 0;
+  int loops = 0;
+};
+
+// One pass over a command: what is shared by all paths through it.
+class Session {
+ public:
+  Session(const Context& given, world::Survey& machine, bool is_thorough)
+      : context(given), survey(machine), zones(given.catalog, machine), thorough(is_thorough) {}
+
+  const Context& context;
+  world::Survey& survey;
+  Zones zones;
+  Findings findings;
+  Surroundings surroundings;
+
+  // These only grow. Keeping them per path would multiply the paths.
+  Unseen unseen = Unseen::nothing;
+  bool downloaded = false;
+  // Files and directories that were edited in place.
+  std::set<std::string, std::less<>> edited;
+
+  // What the latest process substitution prints.
+  Stream last_pipe = Stream::unknown();
+
+  // Some steps are harmless and slow to follow: git steps that lose nothing, and a `find` that feeds a pipe.
+  // A first pass skips them, and is repeated as a thorough one only if the verdict could depend on them.
+  const bool thorough;
+  bool skipped_git = false;
+  bool needs_git = false;
+  bool unfollowed_stash = false;
+  bool skipped_listing = false;
+
+  const world::Places& places() const { return context.places; }
+  world::Budget& budget() { return survey.budget(); }
+
+  void note_unseen(Unseen change) { unseen = std::max(unseen, change); }
+  bool was_edited(const std::string& path, const world::Node& node) const;
+
+  Value with_hint(Value value, Hint hint);
+  const Hint& hint(const Value& value) const;
+  // Null unless the value is known to be among these.
+  const Strings* candidates(const Value& value) const;
+
+  // Gives changed surroundings to the code followed while it lives, and counts a level of nesting.
+  class Scope {
+   public:
+    explicit Scope(Session& session);
+    Scope(const Scope&) = delete;
+    ~Scope() { session_.surroundings = std::move(outer_); }
+
+    Surroundings* operator->() const { return &session_.surroundings; }
+
+   private:
+    Session& session_;
+    Surroundings outer_;
+  };
+
+ private:
+  // The first is for values without one.
+  std::deque<Hint> hints_{1};
+};
+
+}  // namespace heed::analysis

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/session.hpp"
+#include "analysis/shell/paths.hpp"
+
+namespace heed::analysis {
+
+// `exec` makes its redirections last.
+enum class Lasting { no, yes };
+
+// Opens the files, follows `code`, and gives the files what it printed.
+States run_redirected(Session& session, std::span<const shell::Redirection> redirections, State state,
+                      const Continuation& code, Lasting lasting = Lasting::no);
+
+}  // namespace heed::analysis
