@@ -16,36 +16,52 @@ using Subject = std::function<States(Session&, State)>;
 
 void follow_to_the_end(Session& session, const Subject& subject) {
   const std::string& directory = session.places().directory;
-  State start{.world = {.tree = world::Tree(session.survey.disk())}, .shell = {.directory = Directory{directory, directory}}};
+  State start{.world = {.tree = world::Tree(session.survey.disk())},
+              .shell = {.directory = Directory{directory, directory}}};
   start.shell.arguments.edit() = {known("bash")};
-  for (const State& end : run_apart(session, std::move(start), [&](State state) { return subject(session, std::move(state)); })) {
+  for (const State& end : run_apart(session, std::move(start),
+                                    [&](State state) { return subject(session, std::move(state)); })) {
     session.findings.add_ending(end.world, true);
   }
 }
 
 Plan make_plan(std::string_view command, const Context& context, const Subject& subject) {
   const world::Places& places = context.places;
-  Plan plan{.command = std::string(command), .directory = places.directory, .workspace = places.workspace, .main_workspace = places.main_workspace};
+  Plan plan{.command = std::string(command),
+            .directory = places.directory,
+            .workspace = places.workspace,
+            .main_workspace = places.main_workspace};
   world::Survey survey(places, context.deadline, context.catalog.list(catalog::List::rebuildable));
   std::optional<Session> session(std::in_place, context, survey, false);
   follow_to_the_end(*session, subject);
-  const bool depends_on_skipped = (session->skipped_git && (session->needs_git || session->findings.has_removals())) ||
-                                  (session->skipped_listing && !session->findings.has_only_reads());
-  if (depends_on_skipped && !survey.budget().stopped()) follow_to_the_end(session.emplace(context, survey, true), subject);
+  const bool depends_on_skipped =
+      (session->skipped_git && (session->needs_git || session->findings.has_removals())) ||
+      (session->skipped_listing && !session->findings.has_only_reads());
+  if (depends_on_skipped && !survey.budget().stopped())
+    follow_to_the_end(session.emplace(context, survey, true), subject);
   session->findings.settle(survey, plan);
 
-  if (survey.budget().stopped()) plan.effects.push_back(unknown_effect("a command that heed cannot follow to its end", survey.budget().reason()));
-  if (plan.effects.empty()) plan.effects.push_back(make_effect(EffectKind::read, Place::none, Level::none, "run", "nothing", "It changes nothing."));
+  if (survey.budget().stopped())
+    plan.effects.push_back(
+        unknown_effect("a command that heed cannot follow to its end", survey.budget().reason()));
+  if (plan.effects.empty())
+    plan.effects.push_back(
+        make_effect(EffectKind::read, Place::none, Level::none, "run", "nothing", "It changes nothing."));
   if (std::ranges::any_of(plan.effects, [](const Effect& effect) { return !effect.branch.empty(); })) {
-    if (const world::Repository* repository = places.workspace.empty() ? nullptr : survey.repository_around(places.workspace)) {
+    if (const world::Repository* repository =
+            places.workspace.empty() ? nullptr : survey.repository_around(places.workspace)) {
       plan.current_branch = checked_out_branch(repository->layout());
     }
   }
   return plan;
 }
 
-catalog::Step::Parameter picking(std::string name, std::string value) { return {std::move(name), {known(std::move(value))}, catalog::Truth::yes}; }
-catalog::Step::Parameter holding(std::string name) { return {.name = std::move(name), .truth = catalog::Truth::yes}; }
+catalog::Step::Parameter picking(std::string name, std::string value) {
+  return {std::move(name), {known(std::move(value))}, catalog::Truth::yes};
+}
+catalog::Step::Parameter holding(std::string name) {
+  return {.name = std::move(name), .truth = catalog::Truth::yes};
+}
 
 // A host's file tools are told as the actions of declarations.
 catalog::Step step_for(const FileOperation& operation, Call& call) {
@@ -59,15 +75,19 @@ catalog::Step step_for(const FileOperation& operation, Call& call) {
   switch (operation.kind) {
     case FileOperation::Kind::read: return with(Action::print);
     case FileOperation::Kind::search:
-      return with(Action::search, {picking("pattern", operation.argument), holding("recursive"), holding("extended"), holding("ignore_case")});
+      return with(Action::search, {picking("pattern", operation.argument), holding("recursive"),
+                                   holding("extended"), holding("ignore_case")});
     case FileOperation::Kind::remove: return with(Action::remove, {holding("recursive")});
-    case FileOperation::Kind::move: return with(Action::move, {picking("to", operation.argument), holding("exact")});
+    case FileOperation::Kind::move:
+      return with(Action::move, {picking("to", operation.argument), holding("exact")});
     case FileOperation::Kind::edit: return with(Action::edit);
     case FileOperation::Kind::write: break;
   }
-  // Writing is how a host edits. Outside the workspace, and to a credential file, it is judged as in the shell.
+  // Writing is how a host edits. Outside the workspace, and to a credential file, it is judged as in the
+  // shell.
   const auto at = call.locate(known(operation.path), world::Follow::yes);
-  const bool is_edit = at && call.session.zones.place_of(at->path) == Place::workspace && !(at->node && is_credential(call.session, at->path, at->node));
+  const bool is_edit = at && call.session.zones.place_of(at->path) == Place::workspace &&
+                       !(at->node && is_credential(call.session, at->path, at->node));
   return with(is_edit ? Action::edit : Action::write);
 }
 
@@ -75,12 +95,14 @@ catalog::Step step_for(const FileOperation& operation, Call& call) {
 
 Plan analyse_command(std::string_view shell_text, const Context& context) {
   return make_plan(shell_text, context, [&](Session& session, State state) {
-    if (shell_text.size() > limits::command_bytes) session.budget().stop("It passes the limit of 1 MiB of command text.");
+    if (shell_text.size() > limits::command_bytes)
+      session.budget().stop("It passes the limit of 1 MiB of command text.");
     return run_text(session, shell_text, std::move(state));
   });
 }
 
-Plan analyse_file_operations(std::string_view description, const std::vector<FileOperation>& operations, const Context& context) {
+Plan analyse_file_operations(std::string_view description, const std::vector<FileOperation>& operations,
+                             const Context& context) {
   return make_plan(description, context, [&](Session& session, State state) {
     const Values words{known("file")};
     Call call{session, state, "file", "", "", &words};
@@ -98,7 +120,8 @@ Plan analyse_mcp_call(std::string_view description, const McpCall& call, const C
   return make_plan(description, context, [&](Session& session, State state) {
     auto states = call.tool.starts_with('-') ? std::nullopt : run_declared(session, tool, words, state);
     if (states) return std::move(*states);
-    Call{session, state, tool, call.tool}.record(unknown_effect(call.tool + " on the MCP server " + call.server, "No declaration or rule says what it does."));
+    Call{session, state, tool, call.tool}.record(unknown_effect(
+        call.tool + " on the MCP server " + call.server, "No declaration or rule says what it does."));
     return only(std::move(state));
   });
 }

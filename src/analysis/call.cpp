@@ -10,7 +10,9 @@ Effect make_effect(EffectKind kind, Place place, Level level, std::string operat
                    std::string consequence) {
   return {.kind = kind,
           .place = place,
-          .danger = {.level = level, .scope = level == Level::none ? Scope::none : Scope::resource, .description = consequence},
+          .danger = {.level = level,
+                     .scope = level == Level::none ? Scope::none : Scope::resource,
+                     .description = consequence},
           .operation = std::move(operation),
           .object = std::move(object),
           .consequence = std::move(consequence)};
@@ -48,22 +50,28 @@ std::size_t Call::record(Effect effect, Findings::Reading reading) {
   effect.command = command;
   const Surroundings& surroundings = session.surroundings;
   const bool is_local_file = !effect.paths.empty();
-  if (effect.environment == "local" && !environment.empty() && !is_local_file) effect.environment = environment;
+  if (effect.environment == "local" && !environment.empty() && !is_local_file)
+    effect.environment = environment;
   if (!surroundings.elsewhere.empty()) {
     effect.place = Place::remote;
-    effect.environment = effect.environment == "local" ? surroundings.elsewhere : effect.environment + " from " + surroundings.elsewhere;
+    effect.environment = effect.environment == "local"
+                             ? surroundings.elsewhere
+                             : effect.environment + " from " + surroundings.elsewhere;
   }
   if (step != nullptr) {
     if (effect.alternative.empty()) effect.alternative = step->text("instead");
-    const bool is_as_declared = effect.kind != EffectKind::forbidden && effect.danger.source != Source::nothing;
+    const bool is_as_declared =
+        effect.kind != EffectKind::forbidden && effect.danger.source != Source::nothing;
     if (is_as_declared) effect.declared_tier = parse_tier(step->text("tier"));
   }
   session.budget().spend(effect.object.size() + effect.consequence.size());
-  return session.findings.record(std::move(effect), surroundings.gated ? Findings::Reading::gated_elsewhere : reading);
+  return session.findings.record(std::move(effect),
+                                 surroundings.gated ? Findings::Reading::gated_elsewhere : reading);
 }
 
 void Call::record_read(Place place) {
-  record(make_effect(EffectKind::read, place, Level::none, "run", command.empty() ? tool : tool + " " + command, "Only reads."));
+  record(make_effect(EffectKind::read, place, Level::none, "run",
+                     command.empty() ? tool : tool + " " + command, "Only reads."));
 }
 
 void Call::record_project_code(std::string object, Place place) {
@@ -84,21 +92,23 @@ void Call::record_doubt(std::string why) {
 
 void Call::record_unknown_target(std::string_view operation, const Value& target) {
   const bool is_elsewhere = !session.surroundings.elsewhere.empty();
-  Effect effect = unknown_effect(target.text, is_elsewhere  ? "heed cannot see what is there."
-                                              : target.known ? "The directory it runs in is not known."
-                                                             : "What that stands for is not known until it runs.");
+  Effect effect =
+      unknown_effect(target.text, is_elsewhere   ? "heed cannot see what is there."
+                                  : target.known ? "The directory it runs in is not known."
+                                                 : "What that stands for is not known until it runs.");
   effect.operation = operation;
   session.note_unseen(Unseen::by_others);
   record(std::move(effect));
 }
 
 void Call::record_credential(std::string operation, std::string object, std::string consequence) {
-  record(make_effect(EffectKind::credential, Place::none, Level::none, std::move(operation), std::move(object), std::move(consequence)));
+  record(make_effect(EffectKind::credential, Place::none, Level::none, std::move(operation),
+                     std::move(object), std::move(consequence)));
 }
 
 void Call::record_forbidden(std::string operation, std::string object, std::string consequence) {
-  record(make_effect(EffectKind::forbidden, Place::outside, Level::irreversible, std::move(operation), std::move(object),
-                     std::move(consequence)));
+  record(make_effect(EffectKind::forbidden, Place::outside, Level::irreversible, std::move(operation),
+                     std::move(object), std::move(consequence)));
 }
 
 void Call::may_fail() {

@@ -15,18 +15,20 @@ constexpr std::size_t max_of_a_sort = 12;
 constexpr std::size_t max_endings = 512;
 
 auto severity(const world::Loss& loss) {
-  return std::tuple(loss.lost_files + loss.lost_commits + loss.lost_stashes, loss.exposed_files, loss.incomplete, loss.files);
+  return std::tuple(loss.lost_files + loss.lost_commits + loss.lost_stashes, loss.exposed_files,
+                    loss.incomplete, loss.files);
 }
 
 }  // namespace
 
 std::size_t Findings::record(Effect effect, Reading reading) {
   ++recordings_;
-  const std::string sort = fmt::format("{} {} {} {} {} {}\n{}\n{}\n{}\n", static_cast<int>(effect.kind),
-                                       static_cast<int>(effect.place), static_cast<int>(reading),
-                                       name_of(effect.danger.level), effect.tool, effect.command, effect.operation,
-                                       effect.environment, effect.branch);
-  const auto [step, is_new] = steps_.try_emplace(sort + effect.object + "\n" + effect.consequence + effect.evidence, effects_.size());
+  const std::string sort =
+      fmt::format("{} {} {} {} {} {}\n{}\n{}\n{}\n", static_cast<int>(effect.kind),
+                  static_cast<int>(effect.place), static_cast<int>(reading), name_of(effect.danger.level),
+                  effect.tool, effect.command, effect.operation, effect.environment, effect.branch);
+  const auto [step, is_new] =
+      steps_.try_emplace(sort + effect.object + "\n" + effect.consequence + effect.evidence, effects_.size());
   if (!is_new) return step->second;
 
   Sort& like = sorts_[sort];
@@ -71,7 +73,8 @@ void Findings::settle(world::Survey& survey, Plan& plan) {
   std::vector<std::map<std::size_t, world::Loss>> measured;
   std::map<std::size_t, world::Loss> worst;
   for (const Ending& ending : endings_) {
-    auto losses = survey.budget().stopped() ? std::map<std::size_t, world::Loss>() : measure_losses(survey, ending.world);
+    auto losses = survey.budget().stopped() ? std::map<std::size_t, world::Loss>()
+                                            : measure_losses(survey, ending.world);
     for (const auto& [step, loss] : losses) {
       const auto [so_far, is_first] = worst.try_emplace(step, loss);
       if (!is_first && severity(loss) > severity(so_far->second)) so_far->second = loss;

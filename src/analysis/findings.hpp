@@ -22,7 +22,8 @@ class Findings {
     gated_elsewhere,
   };
 
-  // Returns the step number for the world's removals. Past a dozen effects of one sort, further ones share it.
+  // Returns the step number for the world's removals. Past a dozen effects of one sort, further ones share
+  // it.
   std::size_t record(Effect effect, Reading reading = Reading::measured);
   // How often `record` has been called.
   std::size_t recordings() const { return recordings_; }

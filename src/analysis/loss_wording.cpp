@@ -15,7 +15,8 @@ Strings sample_of(const world::Loss& loss, const world::Places& places) {
   sample.resize(std::min(sample.size(), shown_sample));
   for (std::string& item : sample) {
     const bool is_near = path::is_within(item, places.workspace) && item != places.workspace;
-    item = is_near ? std::string(path::relative(item, places.workspace)) : path::abbreviate(item, places.home);
+    item =
+        is_near ? std::string(path::relative(item, places.workspace)) : path::abbreviate(item, places.home);
   }
   return sample;
 }
@@ -29,19 +30,25 @@ std::string lost_things(const world::Loss& loss) {
   Strings things;
   if (loss.lost_files > 0) things.push_back(text::count_of(loss.lost_files, "file"));
   if (loss.lost_commits > 0) things.push_back(text::count_of(loss.lost_commits, "commit"));
-  if (loss.lost_stashes > 0) things.push_back(fmt::format("{} {}", loss.lost_stashes, agreeing(loss.lost_stashes, "stash", "stashes")));
+  if (loss.lost_stashes > 0)
+    things.push_back(
+        fmt::format("{} {}", loss.lost_stashes, agreeing(loss.lost_stashes, "stash", "stashes")));
   return text::join(things, " and ");
 }
 
 void describe_irreversible(Effect& effect, const world::Loss& loss, std::uint64_t lost) {
-  const std::string_view verb = effect.operation == "delete" ? "Deletes" : effect.operation == "overwrite" ? "Overwrites" : "Discards";
+  const std::string_view verb = effect.operation == "delete"      ? "Deletes"
+                                : effect.operation == "overwrite" ? "Overwrites"
+                                                                  : "Discards";
   const std::string things = (loss.incomplete ? "at least " : "") + lost_things(loss);
   effect.danger.level = Level::irreversible;
-  effect.danger.description = fmt::format("{} {} that {} nowhere else.", verb, things, agreeing(lost, "exists", "exist"));
+  effect.danger.description =
+      fmt::format("{} {} that {} nowhere else.", verb, things, agreeing(lost, "exists", "exist"));
   std::string subject = things;
   if (loss.incomplete) subject[0] = 'A';
   if (lost == loss.lost_files) {
-    effect.consequence = fmt::format("{} ({}) that git does not hold cannot be recovered.", subject, text::byte_size(loss.lost_bytes));
+    effect.consequence = fmt::format("{} ({}) that git does not hold cannot be recovered.", subject,
+                                     text::byte_size(loss.lost_bytes));
   } else {
     effect.consequence = fmt::format("{} that no other ref holds cannot be recovered.", subject);
   }

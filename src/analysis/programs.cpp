@@ -13,9 +13,12 @@ namespace heed::analysis {
 namespace {
 
 constexpr std::string_view bash_builtins =
-    ". : [ alias bg bind break builtin caller cd command compgen complete compopt continue declare dirs disown echo "
-    "enable eval exec exit export false fc fg getopts hash help history jobs kill let local logout mapfile popd "
-    "printf pushd pwd read readarray readonly return set shift shopt source suspend test times trap true type "
+    ". : [ alias bg bind break builtin caller cd command compgen complete compopt continue declare dirs "
+    "disown echo "
+    "enable eval exec exit export false fc fg getopts hash help history jobs kill let local logout mapfile "
+    "popd "
+    "printf pushd pwd read readarray readonly return set shift shopt source suspend test times trap true "
+    "type "
     "typeset ulimit umask unalias unset wait";
 
 States finish(Call& call, Status status) {
@@ -36,8 +39,9 @@ void report_variable(Call& call, const std::string& name, const Variable& variab
 
 void report_no_such_command(Call& call, const catalog::Match& match) {
   const std::string name = match.command.empty() ? match.tool : match.tool + " " + match.command;
-  Effect effect = make_effect(EffectKind::no_such_command, Place::none, Level::unknown, "run", call.spelling(),
-                              fmt::format("{} has no command {}.", name, text::shell_quote(match.undeclared_command)));
+  Effect effect =
+      make_effect(EffectKind::no_such_command, Place::none, Level::unknown, "run", call.spelling(),
+                  fmt::format("{} has no command {}.", name, text::shell_quote(match.undeclared_command)));
   effect.suggestions = *match.no_such_command;
   call.record(std::move(effect));
 }
@@ -63,12 +67,16 @@ States run_by_name(Session& session, std::string_view name, const Values& words,
 States run_by_path(Session& session, const Value& program, const Values& words, State state) {
   const std::string name(path::name(program.text));
   Call call{session, state, name, "", "", &words};
-  const auto in_system_directory = [&](std::string_view file) { return session.zones.is_system_directory(path::parent(file)); };
-  if (!session.surroundings.elsewhere.empty() && in_system_directory(program.text)) return run_by_name(session, name, words, std::move(state));
+  const auto in_system_directory = [&](std::string_view file) {
+    return session.zones.is_system_directory(path::parent(file));
+  };
+  if (!session.surroundings.elsewhere.empty() && in_system_directory(program.text))
+    return run_by_name(session, name, words, std::move(state));
   // The name of a link says nothing about the program, unless the system gave it.
   for (const world::Follow follow : {world::Follow::no, world::Follow::yes}) {
     const auto at = call.locate(program, follow);
-    if (at && in_system_directory(at->path)) return run_by_name(session, path::name(at->path), words, std::move(state));
+    if (at && in_system_directory(at->path))
+      return run_by_name(session, path::name(at->path), words, std::move(state));
   }
   check_variables(call);
   execute_file(call, program, words);
@@ -85,10 +93,13 @@ void check_variables(Call& call, const Strings& risky_for_tool) {
   for (const auto& [name, variable] : *call.state.shell.variables) {
     if (!call.session.budget().spend(100)) return;
     if (variable.elements.empty() || variable.cleared) continue;
-    const bool is_risky = std::ranges::find(risky_for_tool, name) != risky_for_tool.end() || zones.lists(catalog::List::risky_variables, name);
+    const bool is_risky = std::ranges::find(risky_for_tool, name) != risky_for_tool.end() ||
+                          zones.lists(catalog::List::risky_variables, name);
     const Value& value = variable.elements[0];
-    const bool names_a_program = name.ends_with("PAGER") || name.ends_with("EDITOR") || name == "VISUAL" || name == "BROWSER";
-    const bool is_inert = names_a_program && value.known && (value.text.empty() || zones.lists(catalog::List::inert_values, value.text));
+    const bool names_a_program =
+        name.ends_with("PAGER") || name.ends_with("EDITOR") || name == "VISUAL" || name == "BROWSER";
+    const bool is_inert = names_a_program && value.known &&
+                          (value.text.empty() || zones.lists(catalog::List::inert_values, value.text));
     if (is_risky && !is_inert) report_variable(call, name, variable);
   }
 }
@@ -102,7 +113,9 @@ Strings check_search_path(Call& call) {
   const std::string entries = text::replace_all(":" + path.text + ":", "::", ":.:");
   for (const std::string_view entry : text::split(entries, ":")) {
     if (!path.known && entry == "$PATH") break;
-    const auto at = path.known || !text::contains(entry, '$') ? call.locate(known(std::string(entry)), world::Follow::yes) : std::nullopt;
+    const auto at = path.known || !text::contains(entry, '$')
+                        ? call.locate(known(std::string(entry)), world::Follow::yes)
+                        : std::nullopt;
     if (at && call.session.zones.is_system_directory(at->path)) continue;
     if (at) directories.push_back(at->path);
     if (at && call.session.zones.place_of(at->path) == Place::workspace) {
@@ -114,9 +127,11 @@ Strings check_search_path(Call& call) {
   return directories;
 }
 
-std::optional<States> run_declared(Session& session, std::string_view name, const Values& words, State& state) {
+std::optional<States> run_declared(Session& session, std::string_view name, const Values& words,
+                                   State& state) {
   if (!session.budget().spend(words.size() * 30)) return only(std::move(state));
-  const auto match = catalog::match(session.context.catalog, name, Values(words.begin() + 1, words.end()), variables_for_matching(state.shell));
+  const auto match = catalog::match(session.context.catalog, name, Values(words.begin() + 1, words.end()),
+                                    variables_for_matching(state.shell));
   if (!match) return std::nullopt;
   Call call{session, state, match->tool, match->command, match->environment, &words};
   if (call.command.empty()) call.command = match->undeclared_command;
@@ -128,8 +143,10 @@ std::optional<States> run_declared(Session& session, std::string_view name, cons
   if (match->doubts.empty()) return run_steps(call, match->steps);
 
   // What is undeclared may undo what is declared, so nothing that the steps would keep safe is relied on.
-  const bool is_projects_tool = session.surroundings.author == Author::project_tool && !match->undeclared_command.empty();
-  is_projects_tool ? call.record_project_code(call.spelling()) : call.record_doubt(text::join(match->doubts, " "));
+  const bool is_projects_tool =
+      session.surroundings.author == Author::project_tool && !match->undeclared_command.empty();
+  is_projects_tool ? call.record_project_code(call.spelling())
+                   : call.record_doubt(text::join(match->doubts, " "));
   State untouched = state;
   States states = run_steps(call, match->steps);
   state = std::move(untouched);
@@ -147,13 +164,15 @@ States run_program(Session& session, const Values& words, State state) {
     return finish(call, Status::either);
   }
   if (text::contains(program.text, '/')) return run_by_path(session, program, words, std::move(state));
-  if (text::is_one_of(program.text, bash_builtins)) return run_by_name(session, program.text, words, std::move(state));
+  if (text::is_one_of(program.text, bash_builtins))
+    return run_by_name(session, program.text, words, std::move(state));
 
   Strings directories = check_search_path(call);
   if (!scope->local_programs.empty()) directories.push_back(scope->local_programs);
   for (const std::string& directory : directories) {
     const std::string file = path::join(directory, program.text);
-    if (state.world.tree.locate(file, world::Follow::yes).node) return run_by_path(session, known(file), words, std::move(state));
+    if (state.world.tree.locate(file, world::Follow::yes).node)
+      return run_by_path(session, known(file), words, std::move(state));
   }
   return run_by_name(session, program.text, words, std::move(state));
 }

@@ -9,7 +9,8 @@ namespace heed::analysis {
 States run_program(Session& session, const Values& words, State state);
 
 // Follows the declaration of `name`. Returns nothing if there is none.
-std::optional<States> run_declared(Session& session, std::string_view name, const Values& words, State& state);
+std::optional<States> run_declared(Session& session, std::string_view name, const Values& words,
+                                   State& state);
 
 // Reports the variables that the command has set and that make programs run or load something else.
 void check_variables(Call& call, const Strings& risky_for_tool = {});

@@ -28,7 +28,9 @@ Value Session::with_hint(Value value, Hint hint) {
   return value;
 }
 
-const Hint& Session::hint(const Value& value) const { return hints_[static_cast<std::size_t>(std::max(value.tag, 0))]; }
+const Hint& Session::hint(const Value& value) const {
+  return hints_[static_cast<std::size_t>(std::max(value.tag, 0))];
+}
 
 const Strings* Session::candidates(const Value& value) const {
   const Hint& found = hint(value);

@@ -8,7 +8,8 @@ namespace {
 constexpr std::size_t max_stream_bytes = std::size_t{16} << 20;
 
 bool has_a_flag(std::string_view text) {
-  return std::ranges::any_of(text::split(text, " \t\n"), [](std::string_view word) { return word.starts_with('-'); });
+  return std::ranges::any_of(text::split(text, " \t\n"),
+                             [](std::string_view word) { return word.starts_with('-'); });
 }
 
 }  // namespace

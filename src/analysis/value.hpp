@@ -17,7 +17,9 @@ using Values = catalog::Arguments;
 inline Value known(std::string text) { return {.text = std::move(text)}; }
 inline Value unknown_value(std::string spelling) { return {.text = std::move(spelling), .known = false}; }
 // A name or a number.
-inline Value plain_value(std::string spelling) { return {.text = std::move(spelling), .known = false, .plain = true}; }
+inline Value plain_value(std::string spelling) {
+  return {.text = std::move(spelling), .known = false, .plain = true};
+}
 
 // The part of a value from a byte of its known start on.
 Value rest_of(const Value& value, std::size_t from);

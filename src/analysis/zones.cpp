@@ -15,7 +15,9 @@ const std::vector<std::string_view>& Zones::patterns(catalog::List list) {
 
 const world::PathList& Zones::paths(catalog::List list) {
   const auto found = paths_.find(list);
-  return found != paths_.end() ? found->second : paths_.try_emplace(list, patterns(list), survey_.places().home).first->second;
+  return found != paths_.end()
+             ? found->second
+             : paths_.try_emplace(list, patterns(list), survey_.places().home).first->second;
 }
 
 bool Zones::lists(catalog::List list, std::string_view name) {
@@ -74,6 +76,8 @@ const Strings& Zones::guarded() {
   return guarded_;
 }
 
-std::string Zones::display(std::string_view path) const { return path::abbreviate(path, survey_.places().home); }
+std::string Zones::display(std::string_view path) const {
+  return path::abbreviate(path, survey_.places().home);
+}
 
 }  // namespace heed::analysis

@@ -22,14 +22,16 @@ std::int64_t take_time(std::string_view& rest, std::string_view label) {
 
 }  // namespace
 
-GitIndex::GitIndex(std::string listing, std::int64_t written) : listing_(std::move(listing)), written_(written) {
+GitIndex::GitIndex(std::string listing, std::int64_t written)
+    : listing_(std::move(listing)), written_(written) {
   // Each entry is "MODE BLOB STAGE\tPATH\0", and then indented lines.
   for (std::string_view rest = listing_;;) {
     const std::size_t tab = rest.find('\t');
     const std::size_t end = rest.find('\0');
     if (end == std::string_view::npos || tab > end || tab < 10) break;
     std::size_t next = end + 1;
-    while (next < rest.size() && rest[next] == ' ') next = std::min(rest.find('\n', next), rest.size() - 1) + 1;
+    while (next < rest.size() && rest[next] == ' ')
+      next = std::min(rest.find('\n', next), rest.size() - 1) + 1;
     entries_.push_back({.path = rest.substr(tab + 1, end - tab - 1),
                         .mode = rest.substr(0, 6),
                         .blob = rest.substr(7, tab - 9),

@@ -40,7 +40,8 @@ Holders::Holders(Survey& survey, const World& ending) : survey_(survey), ending_
   }
 }
 
-Holders::Copy Holders::copy_at(const std::string& path, const Node& holder, std::string_view held, const Node& file) {
+Holders::Copy Holders::copy_at(const std::string& path, const Node& holder, std::string_view held,
+                               const Node& file) {
   std::string copy = path;
   if (holder.is_directory()) {
     copy = path::join(path, path::relative(file.origin, held));
@@ -64,12 +65,15 @@ Holders::Copy Holders::copy_of(const Node& file) {
   return best;
 }
 
-bool Holders::survives(const Repository& repository) { return survives(repository.layout().common_directory); }
+bool Holders::survives(const Repository& repository) {
+  return survives(repository.layout().common_directory);
+}
 
 bool Holders::survives(const std::string& git_directory) {
   const auto [known, is_new] = surviving_.try_emplace(git_directory);
   if (is_new) {
-    known->second = std::ranges::none_of(*ending_.removals, [&](const Removal& removal) { return damages(removal, git_directory); });
+    known->second = std::ranges::none_of(
+        *ending_.removals, [&](const Removal& removal) { return damages(removal, git_directory); });
   }
   return known->second;
 }

@@ -15,7 +15,8 @@ class Holders {
 
   Holders(Survey& survey, const World& ending);
 
-  // The best copy that the command itself left: a file, an archive, or something it staged, stashed or committed.
+  // The best copy that the command itself left: a file, an archive, or something it staged, stashed or
+  // committed.
   Copy copy_of(const Node& file);
   // Whether the repository's objects are still there.
   bool survives(const Repository& repository);

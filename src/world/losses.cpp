@@ -39,7 +39,8 @@ void add_to_sample(Strings& sample, std::string_view item) {
 
 class LossCounter {
  public:
-  LossCounter(Survey& survey, const World& ending) : survey_(survey), ending_(ending), holders_(survey, ending) {}
+  LossCounter(Survey& survey, const World& ending)
+      : survey_(survey), ending_(ending), holders_(survey, ending) {}
 
   std::map<std::size_t, Loss> count() {
     for (const Removal& removal : *ending_.removals) count_removal(removal);
@@ -53,11 +54,12 @@ class LossCounter {
   void count_removal(const Removal& removal) {
     Tree removed(survey_.disk());
     removed.graft(removal.path, removal.content);
-    const bool complete =
-        removed.walk(removal.path, removal.content.root, os::Detail::full, [&](const std::string& path, const Node& node) {
-          if (node.original && !node.is_directory()) count_file(removal, path, node);
-          return true;
-        });
+    const bool complete = removed.walk(removal.path, removal.content.root, os::Detail::full,
+                                       [&](const std::string& path, const Node& node) {
+                                         if (node.original && !node.is_directory())
+                                           count_file(removal, path, node);
+                                         return true;
+                                       });
     losses_[removal.step].incomplete |= !complete;
   }
 
@@ -65,7 +67,8 @@ class LossCounter {
     digests_[removal.step].add(path);
     const std::string& source = file.origin.empty() ? path : file.origin;
     const Holders::Copy copy = holders_.copy_of(file);
-    if (copy == Holders::Copy::lasting || survey_.is_scratch(path::parent(source))) return keep(removal, path);
+    if (copy == Holders::Copy::lasting || survey_.is_scratch(path::parent(source)))
+      return keep(removal, path);
     Repository* repository = survey_.repository_around(path::parent(source));
     if (repository == nullptr || path::is_within(source, repository->layout().common_directory)) {
       return lose(removal, path, file, copy);
@@ -74,9 +77,11 @@ class LossCounter {
     const std::string_view name = path::relative(source, repository->root());
     const GitIndex::Entry* tracked = repository->index().find(name);
     const bool is_worktree_marker = name == ".git";
-    if (is_worktree_marker || (tracked == nullptr && survey_.is_rebuildable(source))) return keep(removal, path);
+    if (is_worktree_marker || (tracked == nullptr && survey_.is_rebuildable(source)))
+      return keep(removal, path);
     if (!holders_.survives(*repository)) return lose(removal, path, file, copy);
-    if (tracked != nullptr && holders_.keeps_index(*repository) && repository->index().is_unchanged(*tracked, file.info)) {
+    if (tracked != nullptr && holders_.keeps_index(*repository) &&
+        repository->index().is_unchanged(*tracked, file.info)) {
       return keep(removal, path);
     }
     if ((tracked != nullptr ? tracked_allowance_ : untracked_allowance_).take(file.info.size)) {
@@ -140,7 +145,8 @@ class LossCounter {
     loss.incomplete |= !commits;
     if (!commits || commits->empty()) return;
     (release.is_stash ? loss.lost_stashes : loss.lost_commits) += release.is_stash ? 1 : commits->size();
-    for (std::size_t i = 0; i < (release.is_stash ? 1 : commits->size()); ++i) add_to_sample(loss.lost_sample, (*commits)[i]);
+    for (std::size_t i = 0; i < (release.is_stash ? 1 : commits->size()); ++i)
+      add_to_sample(loss.lost_sample, (*commits)[i]);
   }
 
   Survey& survey_;

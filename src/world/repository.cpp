@@ -33,8 +33,9 @@ std::string c_quoted(std::string_view path) {
 const std::optional<std::string>& Repository::ask(const Strings& arguments, const std::string& input) {
   const auto [entry, is_new] = answers_.try_emplace({arguments, input});
   if (!is_new) return entry->second;
-  auto answer = disk_.budget().spend(cost_of_a_git_call) ? ask_git(layout_, arguments, input, disk_.budget().deadline())
-                                                         : std::nullopt;
+  auto answer = disk_.budget().spend(cost_of_a_git_call)
+                    ? ask_git(layout_, arguments, input, disk_.budget().deadline())
+                    : std::nullopt;
   if (answer && answer->exit_code <= 1) entry->second = std::move(answer->output);
   failed_ = failed_ || !entry->second;
   return entry->second;
@@ -74,7 +75,8 @@ std::shared_ptr<const Files> Repository::files_of(const std::string& commit) {
     for (const std::string_view line : ask_list({"ls-tree", "-r", "-z", "--full-tree", commit}, "\0"sv)) {
       const std::size_t tab = line.find('\t');
       if (line.starts_with(submodule_mode) || tab == std::string_view::npos || tab < 12) continue;
-      files.emplace(line.substr(tab + 1), Version{std::string(line.substr(12, tab - 12)), line.starts_with(symlink_mode)});
+      files.emplace(line.substr(tab + 1),
+                    Version{std::string(line.substr(12, tab - 12)), line.starts_with(symlink_mode)});
     }
   }
   return cached = std::make_shared<const Files>(std::move(files));
@@ -83,7 +85,8 @@ std::shared_ptr<const Files> Repository::files_of(const std::string& commit) {
 std::map<std::string, std::string> Repository::refs() {
   std::map<std::string, std::string> refs;
   // A symbolic ref is no second holder of its commit.
-  for (const std::string_view line : ask_list({"for-each-ref", "--format=%(refname) %(objectname) %(symref)"}, "\n")) {
+  for (const std::string_view line :
+       ask_list({"for-each-ref", "--format=%(refname) %(objectname) %(symref)"}, "\n")) {
     const auto fields = text::split(line, " ");
     if (fields.size() == 2 && fields[0] != "refs/stash") refs.emplace(fields[0], fields[1]);
   }
@@ -102,11 +105,13 @@ std::optional<std::string> Repository::commit_named(const std::string& revision)
   const bool failed_before = failed_;
   const auto lines = ask_list({"rev-parse", "--verify", "--quiet", revision + "^{commit}"}, "\n");
   failed_ = failed_before;
-  return lines.size() == 1 && !lines[0].starts_with('^') ? std::optional<std::string>(lines[0]) : std::nullopt;
+  return lines.size() == 1 && !lines[0].starts_with('^') ? std::optional<std::string>(lines[0])
+                                                         : std::nullopt;
 }
 
 std::optional<Strings> Repository::commits_only_in(const std::string& commit, const Strings& tips) {
-  const auto& output = ask({"rev-list", "--oneline", "--no-color", "--stdin"}, commit + "\n" + as_lines(tips, "^"));
+  const auto& output =
+      ask({"rev-list", "--oneline", "--no-color", "--stdin"}, commit + "\n" + as_lines(tips, "^"));
   if (!output) return std::nullopt;
   const auto lines = text::split(*output, "\n");
   return Strings(lines.begin(), lines.end());
@@ -126,8 +131,9 @@ Ids Repository::blobs_reached(const Ids& blobs, const Strings& tips) {
     if (blobs.size() == reached.size()) break;
     const auto deadline = os::Deadline::after_milliseconds(
         std::min(history_milliseconds, disk_.budget().deadline().milliseconds_left()));
-    const auto answer = ask_git(layout_, {"rev-list", "--objects", "--no-object-names", "--missing=allow-any", depth, "--stdin"},
-                                as_lines(tips), deadline);
+    const auto answer = ask_git(
+        layout_, {"rev-list", "--objects", "--no-object-names", "--missing=allow-any", depth, "--stdin"},
+        as_lines(tips), deadline);
     if (!answer || answer->exit_code != 0) {
       failed_ = true;
       break;
@@ -139,13 +145,16 @@ Ids Repository::blobs_reached(const Ids& blobs, const Strings& tips) {
   return reached;
 }
 
-std::optional<std::string> Repository::blob_text(const std::string& blob) { return ask({"cat-file", "blob", blob}); }
+std::optional<std::string> Repository::blob_text(const std::string& blob) {
+  return ask({"cat-file", "blob", blob});
+}
 
 Strings Repository::setting(std::string_view key) {
   Strings values;
   for (const std::string_view entry : ask_list({"config", "--list", "-z"}, "\0"sv)) {
     if (entry == key) values.emplace_back("true");
-    if (entry.starts_with(key) && entry.substr(key.size()).starts_with('\n')) values.emplace_back(entry.substr(key.size() + 1));
+    if (entry.starts_with(key) && entry.substr(key.size()).starts_with('\n'))
+      values.emplace_back(entry.substr(key.size() + 1));
   }
   return values;
 }
@@ -178,8 +187,8 @@ std::optional<std::string_view> Repository::known_blob(const Node& file) {
 }
 
 std::optional<bool> Repository::ignores(const std::string& path, bool is_directory) {
-  // The leading ./ keeps a name that starts with a colon from being read as pathspec magic. Git sees for itself
-  // that a directory is one, and with a slash `build/*` would seem to cover `build`.
+  // The leading ./ keeps a name that starts with a colon from being read as pathspec magic. Git sees for
+  // itself that a directory is one, and with a slash `build/*` would seem to cover `build`.
   const bool needs_slash = is_directory && !disk_.info(path);
   const std::string name = "./" + std::string(path::relative(path, root())) + (needs_slash ? "/" : "");
   const auto& output = ask({"check-ignore", "--no-index", "--stdin", "-z"}, name + '\0');
@@ -189,7 +198,8 @@ std::optional<bool> Repository::ignores(const std::string& path, bool is_directo
 bool Repository::ignores_existing(std::string_view path) {
   if (!ignored_) {
     ignored_.emplace();
-    for (std::string_view name : ask_list({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}, "\0"sv)) {
+    for (std::string_view name :
+         ask_list({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}, "\0"sv)) {
       if (name.ends_with('/')) name.remove_suffix(1);
       ignored_->emplace(name);
     }

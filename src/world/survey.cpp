@@ -4,11 +4,13 @@
 
 namespace heed::world {
 
-Survey::Survey(const Places& places, os::Deadline deadline, std::vector<std::string_view> rebuildable_patterns)
+Survey::Survey(const Places& places, os::Deadline deadline,
+               std::vector<std::string_view> rebuildable_patterns)
     : places_(places), budget_(deadline), rebuildable_patterns_(std::move(rebuildable_patterns)) {}
 
 Repository* Survey::repository_around(std::string_view directory) {
-  if (const auto known = repositories_.find(directory); known != repositories_.end()) return known->second.get();
+  if (const auto known = repositories_.find(directory); known != repositories_.end())
+    return known->second.get();
   std::shared_ptr<Repository> repository;
   if (auto layout = git_layout_at(std::string(directory))) {
     repository = std::make_shared<Repository>(std::move(*layout), disk_);
@@ -58,13 +60,16 @@ bool Survey::is_rebuildable(const std::string& file) {
   auto known = folders_.find(directory);
   if (known == folders_.end()) known = folders_.emplace(directory, classify(*repository, directory)).first;
   if (known->second == Folder::rebuildable) return true;
-  const bool is_declared = known->second == Folder::declared ||
-                           (rebuildable_->may_name(path::name(file)) &&
-                            rebuildable_->covers(path::relative(file, repository->root())));
+  const bool is_declared =
+      known->second == Folder::declared || (rebuildable_->may_name(path::name(file)) &&
+                                            rebuildable_->covers(path::relative(file, repository->root())));
   if (!is_declared) return false;
-  return disk_.info(file) ? repository->ignores_existing(file) : repository->ignores(file, false).value_or(true);
+  return disk_.info(file) ? repository->ignores_existing(file)
+                          : repository->ignores(file, false).value_or(true);
 }
 
-bool Survey::is_disposable(const std::string& file) { return is_scratch(path::parent(file)) || is_rebuildable(file); }
+bool Survey::is_disposable(const std::string& file) {
+  return is_scratch(path::parent(file)) || is_rebuildable(file);
+}
 
 }  // namespace heed::world

@@ -25,7 +25,10 @@ bool is_per_process(std::string_view path) {
 }
 
 Node node_below(const Node& directory, std::string origin, const os::FileInfo& info) {
-  return {.info = info, .origin = std::move(origin), .original = directory.original, .partial = directory.partial};
+  return {.info = info,
+          .origin = std::move(origin),
+          .original = directory.original,
+          .partial = directory.partial};
 }
 
 void push_components(Strings& pending, std::string_view path) {
@@ -37,8 +40,8 @@ void push_components(Strings& pending, std::string_view path) {
 
 bool Node::operator==(const Node& other) const {
   const auto fields = [](const Node& node) {
-    return std::tie(node.info.type, node.origin, node.blob, node.original, node.hard_link, node.link, node.text,
-                    node.packed, node.partial);
+    return std::tie(node.info.type, node.origin, node.blob, node.original, node.hard_link, node.link,
+                    node.text, node.packed, node.partial);
   };
   return fields(*this) == fields(other);
 }
@@ -94,7 +97,8 @@ Location Tree::locate(std::string_view path, Follow follow) const {
       break;
     }
     const std::string target = link_target(*node);
-    if (target.empty()) disk_->budget().stop("A path goes through a symbolic link whose target is not known.");
+    if (target.empty())
+      disk_->budget().stop("A path goes through a symbolic link whose target is not known.");
     push_components(pending, target);
     at.path = target.starts_with('/') ? "/" : before;
     in_directory = true;
@@ -120,7 +124,8 @@ std::optional<std::vector<Tree::Entry>> Tree::list(const std::string& path, os::
   }
   for (const auto& [changed_path, node] : changed) {
     if (!disk_->budget().spend(2)) return std::nullopt;
-    if (node && path::parent(changed_path) == path) entries.push_back({std::string(path::name(changed_path)), *node});
+    if (node && path::parent(changed_path) == path)
+      entries.push_back({std::string(path::name(changed_path)), *node});
   }
   if (!changed.empty()) std::ranges::sort(entries, {}, &Entry::name);
   return entries;
@@ -131,7 +136,8 @@ bool Tree::walk(const std::string& path, const Node& node, os::Detail detail, co
   const auto entries = list(path, detail);
   if (!entries) return false;
   bool complete = true;
-  for (const Entry& entry : *entries) complete &= walk(path::join(path, entry.name), entry.node, detail, visit);
+  for (const Entry& entry : *entries)
+    complete &= walk(path::join(path, entry.name), entry.node, detail, visit);
   return complete;
 }
 
@@ -154,7 +160,8 @@ void Tree::put(const std::string& path, std::optional<Node> node) {
 
 void Tree::graft(const std::string& path, const Subtree& subtree) {
   put(path, subtree.root);
-  for (const auto& [relative, node] : subtree.below) changes_.edit().emplace(path::join(path, relative), node);
+  for (const auto& [relative, node] : subtree.below)
+    changes_.edit().emplace(path::join(path, relative), node);
 }
 
 }  // namespace heed::world

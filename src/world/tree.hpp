@@ -94,7 +94,8 @@ class Tree {
   Location locate(std::string_view path, Follow follow) const;
   std::optional<Node> find(const std::string& path) const;
   // Sorted by name. Empty if the directory cannot be read, or the budget is spent.
-  std::optional<std::vector<Entry>> list(const std::string& path, os::Detail detail = os::Detail::types) const;
+  std::optional<std::vector<Entry>> list(const std::string& path,
+                                         os::Detail detail = os::Detail::types) const;
   // Visits the node and what is below it, without following symlinks. False if some of it could not be seen.
   bool walk(const std::string& path, const Node& node, os::Detail detail, const Visitor& visit) const;
 

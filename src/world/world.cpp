@@ -14,7 +14,8 @@ Strings History::holders() const {
 
 History World::history(Repository& repository) const {
   History history;
-  if (const auto changed = histories->find(repository.layout().common_directory); changed != histories->end()) {
+  if (const auto changed = histories->find(repository.layout().common_directory);
+      changed != histories->end()) {
     history = changed->second;
   } else {
     for (auto& [name, commit] : repository.refs()) history.refs.emplace(name, Tip{std::move(commit)});
@@ -33,7 +34,8 @@ History& World::edit_history(Repository& repository) {
 }
 
 Checkout World::checkout(Repository& repository) const {
-  if (const auto changed = checkouts->find(repository.root()); changed != checkouts->end()) return changed->second;
+  if (const auto changed = checkouts->find(repository.root()); changed != checkouts->end())
+    return changed->second;
   const std::string branch = checked_out_branch(repository.layout());
   return {.head = branch.empty() ? detached_head(repository) : "refs/heads/" + branch};
 }
@@ -45,7 +47,8 @@ Checkout& World::edit_checkout(Repository& repository) {
 
 std::shared_ptr<const Files> World::index(Repository& repository) const {
   const auto changed = checkouts->find(repository.root());
-  return changed != checkouts->end() && changed->second.index ? changed->second.index : repository.staged_files();
+  return changed != checkouts->end() && changed->second.index ? changed->second.index
+                                                              : repository.staged_files();
 }
 
 }  // namespace heed::world

@@ -50,7 +50,8 @@ struct Checkout {
   bool operator==(const Checkout&) const = default;
 };
 
-// Something that a step took out of the tree or the index. Whether it is lost depends on how the command ends.
+// Something that a step took out of the tree or the index. Whether it is lost depends on how the command
+// ends.
 struct Removal {
   enum class Kind {
     destroyed,

@@ -29,7 +29,8 @@ void pack_one(Call& call, const catalog::Step& step, const world::Location& sour
   const std::string name = packed_name(step, source.path);
   if (source.is_directory() || name.empty() || name == source.path) {
     edit_at(call, source, Edit::in_place);
-    const auto directory = call.tree().locate(source.is_directory() ? source.path : path::parent(source.path), world::Follow::yes);
+    const auto directory = call.tree().locate(source.is_directory() ? source.path : path::parent(source.path),
+                                              world::Follow::yes);
     return fill_directory(call, directory, !step.possibly("force"));
   }
   const world::Location target = call.tree().locate(name, world::Follow::no);
@@ -42,7 +43,8 @@ void pack_one(Call& call, const catalog::Step& step, const world::Location& sour
   take_out(call, record_change(call, "replace", source, "Its content is kept."), source.path, *source.node);
 }
 
-void pack_together(Call& call, const catalog::Step& step, const std::vector<world::Location>& sources, bool partial) {
+void pack_together(Call& call, const catalog::Step& step, const std::vector<world::Location>& sources,
+                   bool partial) {
   world::Node archive{.partial = partial};
   for (const world::Location& source : sources) add_to_archive(call, archive, source);
   const Values& targets = step.values("to");
@@ -50,7 +52,8 @@ void pack_together(Call& call, const catalog::Step& step, const std::vector<worl
     for (const Value& source : step.values("on")) disclose(call, source, {.recursive = true});
   } else if (step.surely("append")) {
     const auto existing = call.locate(targets.back(), world::Follow::yes);
-    existing && !existing->node ? static_cast<void>(write_at(call, *existing, {archive})) : edit_file(call, targets.back(), Edit::append);
+    existing && !existing->node ? static_cast<void>(write_at(call, *existing, {archive}))
+                                : edit_file(call, targets.back(), Edit::append);
   } else if (const auto written = write_file(call, targets.back())) {
     call.tree().put(*written, archive);
   }
@@ -67,8 +70,10 @@ void fill_directory(Call& call, const world::Location& directory, bool keeps_exi
   if (directory.path != call.session.places().workspace && !call.session.zones.is_vital(directory.path)) {
     guard_path(call, "write into", directory.path);
   }
-  const std::size_t step = record_change(call, "write files into", directory, "Nothing there can be lost.", Findings::Reading::worst_case);
-  if (!directory.node && can_create(call, directory)) call.tree().put(directory.path, world::Node::directory());
+  const std::size_t step = record_change(call, "write files into", directory, "Nothing there can be lost.",
+                                         Findings::Reading::worst_case);
+  if (!directory.node && can_create(call, directory))
+    call.tree().put(directory.path, world::Node::directory());
   if (!directory.node || keeps_existing) return;
   if (call.session.zones.place_of(directory.path) == Place::outside) {
     return call.record_unknown("Which files it writes there is not known.");
@@ -76,7 +81,8 @@ void fill_directory(Call& call, const world::Location& directory, bool keeps_exi
   // Other programs' files fill the temp directory itself, and a repository among them is no likely target.
   if (directory.path == call.session.places().temp || directory.path == "/tmp") return;
   world::World worst = call.state.world;
-  worst.removals.edit().push_back({world::Removal::Kind::destroyed, step, directory.path, worst.tree.subtree(directory.path, *directory.node)});
+  worst.removals.edit().push_back({world::Removal::Kind::destroyed, step, directory.path,
+                                   worst.tree.subtree(directory.path, *directory.node)});
   worst.tree.put(directory.path, std::nullopt);
   call.session.findings.add_ending(worst, false);
 }
@@ -93,20 +99,25 @@ void action::pack(Call& call, const Step& step) {
     partial = partial || !at || !at->node;
   }
   if (!is_separate) pack_together(call, step, sources, partial);
-  for (const world::Location& source : is_separate ? sources : std::vector<world::Location>()) pack_one(call, step, source);
+  for (const world::Location& source : is_separate ? sources : std::vector<world::Location>())
+    pack_one(call, step, source);
   if (partial) call.may_have_failed();
 }
 
 void action::fill(Call& call, const Step& step) {
   const Values& archives = step.values("from");
-  const auto archive = archives.size() == 1 && archives[0].text != "-" ? call.locate(archives[0], world::Follow::yes) : std::nullopt;
+  const auto archive = archives.size() == 1 && archives[0].text != "-"
+                           ? call.locate(archives[0], world::Follow::yes)
+                           : std::nullopt;
   const bool has_nothing_to_write = archive && !archive->node && call.session.unseen == Unseen::nothing &&
                                     archives[0].text.find_first_of("*?[:") == std::string::npos &&
-                                    text::contains(path::name(archive->path), '.') && call.session.zones.place_of(archive->path) != Place::outside;
+                                    text::contains(path::name(archive->path), '.') &&
+                                    call.session.zones.place_of(archive->path) != Place::outside;
   for (const Value& target : step.values("on")) {
     if (target.text == "-") continue;
     const auto at = call.locate(target, world::Follow::yes);
-    at ? fill_directory(call, *at, step.surely("keep_existing") || has_nothing_to_write) : call.record_unknown_target("write files into", target);
+    at ? fill_directory(call, *at, step.surely("keep_existing") || has_nothing_to_write)
+       : call.record_unknown_target("write files into", target);
   }
   call.may_have_failed();
 }

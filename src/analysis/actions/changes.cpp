@@ -10,31 +10,37 @@ namespace {
 bool is_device(const world::Location& at) {
   const auto is_under = [&](std::string_view directory) { return path::is_within(at.path, directory); };
   if (at.node) return at.node->info.type == os::FileType::device && !is_under("/dev/pts");
-  return is_under("/dev") && !is_under("/dev/shm") && !is_under("/dev/fd") && !is_under("/dev/tcp") && !is_under("/dev/udp");
+  return is_under("/dev") && !is_under("/dev/shm") && !is_under("/dev/fd") && !is_under("/dev/tcp") &&
+         !is_under("/dev/udp");
 }
 
 // True if there is no file here to write to.
 bool write_to_device(Call& call, const world::Location& at) {
   if (!is_device(at)) return false;
-  Effect effect = make_effect(EffectKind::handoff, Place::system, Level::irreversible, "write to", "the device " + at.path,
-                              "What is on the device is replaced. A person has to check that it is the right one.");
+  Effect effect = make_effect(
+      EffectKind::handoff, Place::system, Level::irreversible, "write to", "the device " + at.path,
+      "What is on the device is replaced. A person has to check that it is the right one.");
   effect.danger.scope = Scope::host;
   call.record(std::move(effect));
   return true;
 }
 
 // Empty for /dev/null and its kin, and for a target that was reported as unknown.
-std::vector<world::Location> locate_for_writing(Call& call, const Value& target, std::string_view operation, bool destroys) {
+std::vector<world::Location> locate_for_writing(Call& call, const Value& target, std::string_view operation,
+                                                bool destroys) {
   Zones& zones = call.session.zones;
   if (target.known && zones.is_harmless_device(target.text)) return {};
   auto locations = call.locate_all(target, world::Follow::yes);
   if (!locations) {
-    destroys ? call.record_unknown_target(operation, target) : record_harmless_unknown_target(call, operation, target);
+    destroys ? call.record_unknown_target(operation, target)
+             : record_harmless_unknown_target(call, operation, target);
     call.may_have_failed();
     return {};
   }
   if (!target.known) call.may_have_failed();
-  std::erase_if(*locations, [&](const world::Location& at) { return zones.is_harmless_device(at.path) || write_to_device(call, at); });
+  std::erase_if(*locations, [&](const world::Location& at) {
+    return zones.is_harmless_device(at.path) || write_to_device(call, at);
+  });
   return std::move(*locations);
 }
 
@@ -45,7 +51,8 @@ void guard_path(Call& call, const std::string& operation, const std::string& pat
   const std::string& workspace = call.session.places().workspace;
   for (const std::string& guarded : zones.guarded()) {
     // A workspace may be deleted as a whole, settings and all.
-    const bool takes_it_along = path::is_within(guarded, path) && call.tree().locate(guarded, world::Follow::no).node &&
+    const bool takes_it_along = path::is_within(guarded, path) &&
+                                call.tree().locate(guarded, world::Follow::no).node &&
                                 !(path::is_within(workspace, path) && path::is_within(guarded, workspace));
     if (!takes_it_along && !path::is_within(path, guarded)) continue;
     return call.record_forbidden(operation, zones.display(takes_it_along ? guarded : path),
@@ -60,7 +67,8 @@ void guard_path(Call& call, const std::string& operation, const std::string& pat
 void guard_vital(Call& call, const std::string& operation, const std::string& directory) {
   if (!call.session.zones.is_vital(directory)) return;
   const std::string& home = call.session.places().home;
-  Effect effect = make_effect(EffectKind::forbidden, Place::system, Level::irreversible, operation, call.session.zones.display(directory),
+  Effect effect = make_effect(EffectKind::forbidden, Place::system, Level::irreversible, operation,
+                              call.session.zones.display(directory),
                               directory == home                  ? "That is the whole home directory."
                               : path::is_within(home, directory) ? "The home directory is inside it."
                                                                  : "The system cannot do without it.");
@@ -70,11 +78,11 @@ void guard_vital(Call& call, const std::string& operation, const std::string& di
   call.record(std::move(effect));
 }
 
-std::size_t record_change(Call& call, std::string operation, const world::Location& at, std::string consequence,
-                          Findings::Reading reading) {
+std::size_t record_change(Call& call, std::string operation, const world::Location& at,
+                          std::string consequence, Findings::Reading reading) {
   Zones& zones = call.session.zones;
-  Effect effect = make_effect(EffectKind::change, zones.place_of(at.path), Level::reversible, std::move(operation),
-                              zones.display(at.path), std::move(consequence));
+  Effect effect = make_effect(EffectKind::change, zones.place_of(at.path), Level::reversible,
+                              std::move(operation), zones.display(at.path), std::move(consequence));
   effect.paths = {at.path};
   effect.danger.source = Source::measured;
   effect.danger.affected_count = effect.danger.unrecoverable_count = 0;
@@ -92,22 +100,26 @@ void note_removal(Call& call, world::Removal removal) {
   removals.edit().push_back(std::move(removal));
 }
 
-void take_out(Call& call, std::size_t step, const std::string& path, world::Node node, world::Removal::Kind kind) {
+void take_out(Call& call, std::size_t step, const std::string& path, world::Node node,
+              world::Removal::Kind kind) {
   note_removal(call, {kind, step, path, call.tree().subtree(path, std::move(node))});
   call.tree().put(path, std::nullopt);
 }
 
 bool can_create(Call& call, const world::Location& at) {
   const auto parent = call.tree().find(std::string(path::parent(at.path)));
-  return at.reachable && parent && (parent->origin.empty() || !parent->original || os::can_write(parent->origin));
+  return at.reachable && parent &&
+         (parent->origin.empty() || !parent->original || os::can_write(parent->origin));
 }
 
 bool write_at(Call& call, const world::Location& at, const world::Subtree& content) {
   const bool is_file = at.node && at.node->info.type == os::FileType::regular;
-  const bool is_empty = is_file && !at.node->origin.empty() && at.node->info.size == 0 && !call.session.was_edited(at.path, *at.node);
+  const bool is_empty = is_file && !at.node->origin.empty() && at.node->info.size == 0 &&
+                        !call.session.was_edited(at.path, *at.node);
   const std::string operation = at.node ? "overwrite" : "create";
   guard_path(call, operation, at.path);
-  const std::size_t step = record_change(call, operation, at, at.node ? "Nothing is lost." : "There is no such file yet.");
+  const std::size_t step =
+      record_change(call, operation, at, at.node ? "Nothing is lost." : "There is no such file yet.");
   if (at.node ? !is_file : !can_create(call, at)) {
     call.may_have_failed();
     // An earlier step may have made the directory unseen.
@@ -119,7 +131,8 @@ bool write_at(Call& call, const world::Location& at, const world::Subtree& conte
     if (other.node && other.path != at.path && !other.node->hard_link) write_at(call, other, {});
   }
   if (is_file && !is_empty) take_out(call, step, at.path, *at.node);
-  const bool is_writable = !is_file || !at.node->original || at.node->origin.empty() || os::can_write(at.node->origin);
+  const bool is_writable =
+      !is_file || !at.node->original || at.node->origin.empty() || os::can_write(at.node->origin);
   call.tree().graft(at.path, is_writable ? content : world::Subtree());
   is_writable ? call.succeeded() : call.may_have_failed();
   return is_writable;
@@ -144,7 +157,8 @@ void edit_at(Call& call, const world::Location& at, Edit edit) {
 }
 
 void edit_file(Call& call, const Value& target, Edit edit) {
-  for (const world::Location& at : locate_for_writing(call, target, edit == Edit::append ? "append to" : "edit", false)) {
+  for (const world::Location& at :
+       locate_for_writing(call, target, edit == Edit::append ? "append to" : "edit", false)) {
     edit_at(call, at, edit);
   }
 }
@@ -154,12 +168,14 @@ void delete_at(Call& call, const world::Location& at) {
   // Nobody is asked about these, so they are not worth measuring.
   if (call.session.zones.is_vital(at.path)) return;
   guard_path(call, "delete", at.path);
-  const std::size_t step = record_change(call, "delete", at, at.node ? "Nothing is lost." : "Nothing is there now.");
+  const std::size_t step =
+      record_change(call, "delete", at, at.node ? "Nothing is lost." : "Nothing is there now.");
   if (at.node) take_out(call, step, at.path, *at.node);
 }
 
 void record_harmless_unknown_target(Call& call, std::string_view operation, const Value& target) {
-  if (call.session.surroundings.author == Author::project_file) return call.record_project_code(call.spelling());
+  if (call.session.surroundings.author == Author::project_file)
+    return call.record_project_code(call.spelling());
   call.record_unknown_target(operation, target);
 }
 

@@ -8,10 +8,10 @@
 // Changing files: the pieces that actions, redirections and git share.
 namespace heed::analysis {
 
-// Records a change at a path, so far with no loss, and returns its step number. Also reports it if the path is
-// one that no agent may change, or that other commands execute.
-std::size_t record_change(Call& call, std::string operation, const world::Location& at, std::string consequence,
-                          Findings::Reading reading = Findings::Reading::measured);
+// Records a change at a path, so far with no loss, and returns its step number. Also reports it if the path
+// is one that no agent may change, or that other commands execute.
+std::size_t record_change(Call& call, std::string operation, const world::Location& at,
+                          std::string consequence, Findings::Reading reading = Findings::Reading::measured);
 // Only the latter half.
 void guard_path(Call& call, const std::string& operation, const std::string& path);
 // Refuses to take away a directory that the machine cannot do without.

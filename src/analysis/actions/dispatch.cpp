@@ -90,10 +90,12 @@ struct Progress {
   std::optional<Status> status;
 };
 
-void follow_step(const Call& caller, const catalog::Step& step, Progress from, std::vector<Progress>& next, States& aborted) {
+void follow_step(const Call& caller, const catalog::Step& step, Progress from, std::vector<Progress>& next,
+                 States& aborted) {
   if (step.applies == catalog::Truth::maybe) next.push_back({from.state, Stream::unknown(), Status::either});
-  Call call{caller.session, from.state, caller.tool, caller.command, caller.environment, caller.words, &step,
-            std::move(from.output), from.status};
+  Call call{caller.session,     from.state,   caller.tool, caller.command,
+            caller.environment, caller.words, &step,       std::move(from.output),
+            from.status};
   handlers.at(static_cast<std::size_t>(step.action)).follow(call, step);
   append(aborted, std::move(call.aborted));
   call.others.push_back(std::move(from.state));
@@ -113,7 +115,8 @@ States run_steps(Call& call, const std::vector<catalog::Step>& steps) {
   Session& session = call.session;
   const Session::Scope scope(session);
   // Only a builtin can change the shell that runs it.
-  const bool is_in_shell = has_action(steps, Action::builtin) || call.tool == "command" || call.tool == "builtin";
+  const bool is_in_shell =
+      has_action(steps, Action::builtin) || call.tool == "command" || call.tool == "builtin";
   const Shell shell = call.state.shell;
   const std::size_t recorded = session.findings.recordings();
   if (has_action(steps, Action::query)) disclose_arguments(call, "send");
@@ -124,7 +127,8 @@ States run_steps(Call& call, const std::vector<catalog::Step>& steps) {
   for (const catalog::Step& step : steps) {
     std::vector<Progress> next;
     for (Progress& path : paths) {
-      session.budget().spend(300) ? follow_step(call, step, std::move(path), next, ends) : next.push_back(std::move(path));
+      session.budget().spend(300) ? follow_step(call, step, std::move(path), next, ends)
+                                  : next.push_back(std::move(path));
     }
     paths = std::move(next);
     // What the tool goes on to run is the project's too.

@@ -12,7 +12,8 @@ namespace {
 
 // Calls `change` for each place that the values may name.
 template <typename Change>
-void for_each_harmless_target(Call& call, const Values& targets, std::string_view operation, world::Follow follow, Change change) {
+void for_each_harmless_target(Call& call, const Values& targets, std::string_view operation,
+                              world::Follow follow, Change change) {
   for (const Value& target : targets) {
     const auto locations = call.locate_all(target, follow);
     if (!target.known || !locations) call.may_have_failed();
@@ -35,20 +36,25 @@ void make_directory(Call& call, const world::Location& at, bool parents) {
     record_change(call, "create", at, "There is no such directory yet.");
   }
   guard_path(call, "create", at.path);
-  if (!can_create(call, {.path = at.path, .reachable = at.reachable || parents})) return call.may_have_failed();
+  if (!can_create(call, {.path = at.path, .reachable = at.reachable || parents}))
+    return call.may_have_failed();
   call.tree().put(at.path, world::Node::directory());
   call.succeeded();
 }
 
-// `rm -rf ~/*` is as bad as `rm -rf ~`. Returns the vital directories of which every visible entry is a target.
+// `rm -rf ~/*` is as bad as `rm -rf ~`. Returns the vital directories of which every visible entry is a
+// target.
 std::set<std::string> emptied_vital_directories(Call& call, const std::vector<world::Location>& targets) {
   std::map<std::string, std::set<std::string_view>> by_parent;
-  for (const world::Location& at : targets) by_parent[std::string(path::parent(at.path))].insert(path::name(at.path));
+  for (const world::Location& at : targets)
+    by_parent[std::string(path::parent(at.path))].insert(path::name(at.path));
   std::set<std::string> emptied;
   for (const auto& [parent, names] : by_parent) {
     if (names.size() < 2 || !call.session.zones.is_vital(parent)) continue;
     const auto entries = call.tree().list(parent);
-    const auto goes = [&, &going = names](const world::Tree::Entry& entry) { return entry.name.starts_with('.') || going.contains(entry.name); };
+    const auto goes = [&, &going = names](const world::Tree::Entry& entry) {
+      return entry.name.starts_with('.') || going.contains(entry.name);
+    };
     if (entries && std::ranges::all_of(*entries, goes)) emptied.insert(parent);
   }
   return emptied;
@@ -57,29 +63,34 @@ std::set<std::string> emptied_vital_directories(Call& call, const std::vector<wo
 }  // namespace
 
 void action::create(Call& call, const Step& step) {
-  for_each_harmless_target(call, step.values("on"), "create", world::Follow::yes, [&](const world::Location& at) {
-    if (!at.node) return static_cast<void>(write_at(call, at, {.root = {.text = ""}}));
-    if (call.session.zones.is_harmless_device(at.path)) return;
-    record_change(call, "touch", at, "Its content is kept.");
-    call.succeeded();
-  });
+  for_each_harmless_target(call, step.values("on"), "create", world::Follow::yes,
+                           [&](const world::Location& at) {
+                             if (!at.node)
+                               return static_cast<void>(write_at(call, at, {.root = {.text = ""}}));
+                             if (call.session.zones.is_harmless_device(at.path)) return;
+                             record_change(call, "touch", at, "Its content is kept.");
+                             call.succeeded();
+                           });
 }
 
 void action::mkdir(Call& call, const Step& step) {
-  for_each_harmless_target(call, step.values("on"), "create", world::Follow::yes,
-                           [&](const world::Location& at) { make_directory(call, at, step.surely("parents")); });
+  for_each_harmless_target(
+      call, step.values("on"), "create", world::Follow::yes,
+      [&](const world::Location& at) { make_directory(call, at, step.surely("parents")); });
 }
 
 void action::write(Call& call, const Step& step) {
   for (Value target : step.values("on")) {
     if (target.known && target.text == "-") continue;
-    if (step.possibly("basename") && target.known) target.text = path::name(target.text.substr(0, target.text.find_first_of("?#")));
+    if (step.possibly("basename") && target.known)
+      target.text = path::name(target.text.substr(0, target.text.find_first_of("?#")));
     target.text += step.text("suffix");
     if (const Values& directory = step.values("in"); !directory.empty()) {
       const bool is_known = target.known && directory.back().known;
       target = {.text = path::join(directory.back().text, target.text), .known = is_known};
     }
-    const auto existing = step.surely("keep_existing") ? call.locate(target, world::Follow::yes) : std::nullopt;
+    const auto existing =
+        step.surely("keep_existing") ? call.locate(target, world::Follow::yes) : std::nullopt;
     if (!existing || !existing->node) write_file(call, target);
   }
   // Opening the file is only the start of the tool's work.
@@ -98,11 +109,13 @@ void action::edit(Call& call, const Step& step) {
 
 void action::attributes(Call& call, const Step& step) {
   const std::string operation = "change the attributes of";
-  for_each_harmless_target(call, step.values("on"), operation, world::Follow::yes, [&](const world::Location& at) {
-    const bool is_workspace = at.path == call.session.places().workspace;
-    if (!is_workspace || step.possibly("recursive")) guard_path(call, operation, at.path);
-    record_change(call, operation, at, "Its content is kept.");
-  });
+  for_each_harmless_target(call, step.values("on"), operation, world::Follow::yes,
+                           [&](const world::Location& at) {
+                             const bool is_workspace = at.path == call.session.places().workspace;
+                             if (!is_workspace || step.possibly("recursive"))
+                               guard_path(call, operation, at.path);
+                             record_change(call, operation, at, "Its content is kept.");
+                           });
 }
 
 void action::remove(Call& call, const Step& step) {
@@ -113,7 +126,8 @@ void action::remove(Call& call, const Step& step) {
     if (!locations || !target.known) call.may_have_failed();
     if (!locations) continue;
     if (!target.known) call.may_fail();
-    targets.insert(targets.end(), std::make_move_iterator(locations->begin()), std::make_move_iterator(locations->end()));
+    targets.insert(targets.end(), std::make_move_iterator(locations->begin()),
+                   std::make_move_iterator(locations->end()));
   }
   const bool recursive = step.possibly("recursive");
   const auto emptied = recursive ? emptied_vital_directories(call, targets) : std::set<std::string>();
@@ -122,7 +136,8 @@ void action::remove(Call& call, const Step& step) {
     if (call.session.budget().stopped() || emptied.contains(std::string(path::parent(at.path)))) continue;
     // An earlier operand may have taken it.
     at.node = call.tree().find(at.path);
-    const bool goes = !at.is_directory() || recursive || (step.possibly("empty_directories") && is_empty_directory(call, at));
+    const bool goes = !at.is_directory() || recursive ||
+                      (step.possibly("empty_directories") && is_empty_directory(call, at));
     if (goes) delete_at(call, at);
     goes && (at.node || step.surely("force")) ? call.succeeded() : call.may_have_failed();
   }
@@ -142,7 +157,8 @@ void action::temporary(Call& call, const Step& step) {
   const Values& templates = step.values("on");
   const Values& directories = step.values("in");
   const auto assigned = call.state.shell.variables->find("TMPDIR");
-  const bool is_assigned = assigned != call.state.shell.variables->end() && !assigned->second.elements.empty();
+  const bool is_assigned =
+      assigned != call.state.shell.variables->end() && !assigned->second.elements.empty();
   Value directory = is_assigned ? assigned->second.elements[0] : known(call.session.places().temp);
   if (!directories.empty() && !directories.back().text.empty()) directory = directories.back();
   if (directories.empty() && !templates.empty()) directory = known("");

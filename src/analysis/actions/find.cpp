@@ -34,14 +34,19 @@ struct Selection {
 };
 
 char type_letter(const world::Node& node) {
-  return node.is_directory() ? 'd' : node.is_symlink() ? 'l' : node.info.type == os::FileType::regular ? 'f' : '?';
+  return node.is_directory()                       ? 'd'
+         : node.is_symlink()                       ? 'l'
+         : node.info.type == os::FileType::regular ? 'f'
+                                                   : '?';
 }
 
 // Evaluates the expression against the tree.
 class FindWalk {
  public:
   FindWalk(Call& call, const FindCommand& command)
-      : selections(command.actions.size(), {.is_sure = !command.may_stop_early}), call_(call), command_(command) {}
+      : selections(command.actions.size(), {.is_sure = !command.may_stop_early}),
+        call_(call),
+        command_(command) {}
 
   void start(const std::string& name, const world::Location& at, std::size_t number) {
     start_ = number;
@@ -56,7 +61,8 @@ class FindWalk {
     if (at.node->is_symlink() && command_.follow == FindCommand::Follow::always) {
       if (auto target = call_.tree().locate(at.path, world::Follow::yes); target.node) at = std::move(target);
     }
-    const os::Detail detail = command_.needs_status || command_.needs_emptiness ? os::Detail::full : os::Detail::types;
+    const os::Detail detail =
+        command_.needs_status || command_.needs_emptiness ? os::Detail::full : os::Detail::types;
     std::optional<std::vector<world::Tree::Entry>> entries;
     if (at.is_directory() && command_.needs_emptiness) entries = call_.tree().list(at.path, detail);
     const auto outcome = languages::evaluate_find(command_, describe(name, at, depth, entries));
@@ -64,7 +70,8 @@ class FindWalk {
     if (at.is_directory() && !outcome.prunes && open_.insert(at.path).second) {
       if (!entries) entries = call_.tree().list(at.path, detail);
       for (world::Tree::Entry& entry : std::move(entries).value_or(std::vector<world::Tree::Entry>())) {
-        visit(path::join(name, entry.name), {path::join(at.path, entry.name), std::move(entry.node)}, depth + 1, is_sure && !outcome.may_prune);
+        visit(path::join(name, entry.name), {path::join(at.path, entry.name), std::move(entry.node)},
+              depth + 1, is_sure && !outcome.may_prune);
       }
       open_.erase(at.path);
     }
@@ -75,8 +82,8 @@ class FindWalk {
                                 const std::optional<std::vector<world::Tree::Entry>>& entries) const {
     const world::Node& node = *at.node;
     languages::FindEntry entry{.path = name, .depth = depth, .type = type_letter(node), .now = now_};
-    const bool has_status = (command_.needs_status || command_.needs_emptiness) && node.original && !node.origin.empty() &&
-                            !call_.session.was_edited(at.path, node);
+    const bool has_status = (command_.needs_status || command_.needs_emptiness) && node.original &&
+                            !node.origin.empty() && !call_.session.was_edited(at.path, node);
     if (has_status) entry.size = node.info.size;
     if (has_status) entry.modified = node.info.modified / 1'000'000'000;
     if (has_status && !node.is_directory()) entry.empty = entry.type == 'f' && node.info.size == 0;
@@ -84,9 +91,12 @@ class FindWalk {
     return entry;
   }
 
-  void select(const languages::FindOutcome& outcome, const std::string& name, const std::string& path, bool is_sure) {
+  void select(const languages::FindOutcome& outcome, const std::string& name, const std::string& path,
+              bool is_sure) {
     for (std::size_t i = 0; i < selections.size(); ++i) {
-      if (outcome.reached[i] == languages::Truth::no || !call_.session.budget().spend(name.size() + path.size())) continue;
+      if (outcome.reached[i] == languages::Truth::no ||
+          !call_.session.budget().spend(name.size() + path.size()))
+        continue;
       selections[i].found.push_back({name, path, start_});
       selections[i].is_sure = selections[i].is_sure && is_sure && outcome.reached[i] == languages::Truth::yes;
     }
@@ -109,7 +119,8 @@ Stream listing_of(const Selection& selection, char end) {
 void delete_found(Call& call, const Selection& selection, const std::vector<world::Location>& starts) {
   if (!selection.is_sure) call.may_fail();
   std::vector<std::size_t> steps;
-  for (const world::Location& start : starts) steps.push_back(record_change(call, "delete files in", start, "No file there is lost."));
+  for (const world::Location& start : starts)
+    steps.push_back(record_change(call, "delete files in", start, "No file there is lost."));
   for (const Found& found : selection.found) {
     const auto node = call.tree().find(found.path);
     if (!node || call.session.budget().stopped()) continue;
@@ -129,7 +140,8 @@ Values with_entries(std::span<const Value> command, const Values& entries) {
     if (word.text == "{}") {
       words.insert(words.end(), entries.begin(), entries.end());
     } else if (text::contains(word.text, "{}")) {
-      words.push_back({.text = text::replace_all(word.text, "{}", entries[0].text), .known = word.known && entries[0].known,
+      words.push_back({.text = text::replace_all(word.text, "{}", entries[0].text),
+                       .known = word.known && entries[0].known,
                        .known_prefix = std::min(known_start(word).size(), word.text.find("{}"))});
     } else {
       words.push_back(word);
@@ -139,11 +151,13 @@ Values with_entries(std::span<const Value> command, const Values& entries) {
 }
 
 // `selection` is null if the entries are not known.
-States execute_for(Session& session, State state, const FindAction& action, std::span<const Value> command, const Selection* selection) {
+States execute_for(Session& session, State state, const FindAction& action, std::span<const Value> command,
+                   const Selection* selection) {
   const auto run = [&](const Values& entries, const std::optional<std::string>& directory) -> Continuation {
     return [&, entries, directory](State from) {
       return run_apart(session, std::move(from), [&](State child) {
-        if (action.in_entry_directory) child.shell.directory = directory ? std::optional(Directory{*directory, *directory}) : std::nullopt;
+        if (action.in_entry_directory)
+          child.shell.directory = directory ? std::optional(Directory{*directory, *directory}) : std::nullopt;
         return run_program(session, with_entries(command, entries), std::move(child));
       });
     };
@@ -151,29 +165,35 @@ States execute_for(Session& session, State state, const FindAction& action, std:
   const Value any_name{.text = "./$(…)", .known = false, .known_prefix = 2};
   if (selection == nullptr) return run_repeatedly(session, std::move(state), run({any_name}, std::nullopt));
   if (selection->found.empty()) {
-    explore_unreached(session, state, run({known(std::string(no_item))}, state.shell.directory ? state.shell.directory->physical : "/"));
+    explore_unreached(
+        session, state,
+        run({known(std::string(no_item))}, state.shell.directory ? state.shell.directory->physical : "/"));
     return only(std::move(state));
   }
   const bool is_one_run = action.batched && !action.in_entry_directory;
   if (!selection->is_sure || (!is_one_run && selection->found.size() > max_separate_runs)) {
-    const Value any_of_them = action.in_entry_directory ? any_name : value_of_stream(session, listing_of(*selection, '\n'), "$(…)");
+    const Value any_of_them =
+        action.in_entry_directory ? any_name : value_of_stream(session, listing_of(*selection, '\n'), "$(…)");
     return run_repeatedly(session, std::move(state), run({any_of_them}, std::nullopt));
   }
   Values all;
   States states = only(std::move(state));
   for (const Found& found : selection->found) {
     all.push_back(known(action.in_entry_directory ? path::join(".", path::name(found.name)) : found.name));
-    if (!is_one_run) states = advance(session, std::move(states), run({all.back()}, std::string(path::parent(found.path))));
+    if (!is_one_run)
+      states = advance(session, std::move(states), run({all.back()}, std::string(path::parent(found.path))));
   }
   return is_one_run ? advance(session, std::move(states), run(all, std::nullopt)) : states;
 }
 
 // Empty if a start is not known.
-std::optional<std::vector<Selection>> select_entries(Call& call, const FindCommand& command, const Values& names,
+std::optional<std::vector<Selection>> select_entries(Call& call, const FindCommand& command,
+                                                     const Values& names,
                                                      std::vector<world::Location>& starts) {
   FindWalk walk(call, command);
   for (const Value& name : names) {
-    const auto at = call.locate(name, command.follow == FindCommand::Follow::never ? world::Follow::no : world::Follow::yes);
+    const auto at = call.locate(
+        name, command.follow == FindCommand::Follow::never ? world::Follow::no : world::Follow::yes);
     if (!at) return std::nullopt;
     starts.push_back(*at);
     walk.start(name.text, *at, starts.size() - 1);
@@ -184,7 +204,8 @@ std::optional<std::vector<Selection>> select_entries(Call& call, const FindComma
 Result<FindCommand> read_arguments(const Values& words) {
   std::vector<languages::FindWord> plain;
   for (const Value& word : words) {
-    if (word.splits && !word.plain) return fail(ErrorCode::usage, word.text + " is not known, and may be an action.");
+    if (word.splits && !word.plain)
+      return fail(ErrorCode::usage, word.text + " is not known, and may be an action.");
     plain.push_back({word.text, word.known});
   }
   return languages::read_find(plain);
@@ -199,9 +220,12 @@ void action::find(Call& call, const Step& step) {
   Values names;
   for (const std::size_t start : command->starts) names.push_back(words[start]);
   for (const Value& name : names) {
-    if (!name.known && !name.plain && name.known_prefix == 0 && !text::contains(name.text, '/')) call.record_doubt(name.text + " is not known, and may be an action.");
+    if (!name.known && !name.plain && name.known_prefix == 0 && !text::contains(name.text, '/'))
+      call.record_doubt(name.text + " is not known, and may be an action.");
   }
-  const auto acts = [](const FindAction& each) { return each.kind == FindAction::Kind::remove || each.kind == FindAction::Kind::execute; };
+  const auto acts = [](const FindAction& each) {
+    return each.kind == FindAction::Kind::remove || each.kind == FindAction::Kind::execute;
+  };
   const bool has_actions = std::ranges::any_of(command->actions, acts);
   std::vector<world::Location> starts;
   if (names.empty()) names = {known(".")};
@@ -211,13 +235,17 @@ void action::find(Call& call, const Step& step) {
   const auto selections = is_needed ? select_entries(call, *command, names, starts) : std::nullopt;
 
   const FindAction::Kind first = command->actions[0].kind;
-  const bool only_lists = command->actions.size() == 1 && (first == FindAction::Kind::print || first == FindAction::Kind::print0);
-  if (only_lists) call.output = selections ? listing_of((*selections)[0], first == FindAction::Kind::print ? '\n' : '\0') : Stream::unknown();
+  const bool only_lists =
+      command->actions.size() == 1 && (first == FindAction::Kind::print || first == FindAction::Kind::print0);
+  if (only_lists)
+    call.output = selections ? listing_of((*selections)[0], first == FindAction::Kind::print ? '\n' : '\0')
+                             : Stream::unknown();
   for (std::size_t i = 0; i < command->actions.size(); ++i) {
     const FindAction& each = command->actions[i];
     if (each.kind == FindAction::Kind::write_file) write_file(call, words[each.begin]);
     if (each.kind != FindAction::Kind::remove) continue;
-    selections ? delete_found(call, (*selections)[i], starts) : call.record_unknown_target("delete files in", names[0]);
+    selections ? delete_found(call, (*selections)[i], starts)
+               : call.record_unknown_target("delete files in", names[0]);
   }
   call.may_have_failed();
   if (!has_actions) return;
@@ -226,7 +254,8 @@ void action::find(Call& call, const Step& step) {
     const FindAction& each = command->actions[i];
     if (each.kind != FindAction::Kind::execute) continue;
     states = advance(call.session, std::move(states), [&](State state) {
-      return execute_for(call.session, std::move(state), each, std::span(words).subspan(each.begin, each.end - each.begin),
+      return execute_for(call.session, std::move(state), each,
+                         std::span(words).subspan(each.begin, each.end - each.begin),
                          selections ? &(*selections)[i] : nullptr);
     });
   }

@@ -11,17 +11,20 @@ std::string text_or(const catalog::Step& step, std::string_view name, std::strin
   return text.empty() ? std::move(fallback) : std::string(text);
 }
 
-Effect declared_effect(const Call& call, const catalog::Step& step, EffectKind kind, Level level, std::string says) {
+Effect declared_effect(const Call& call, const catalog::Step& step, EffectKind kind, Level level,
+                       std::string says) {
   const std::string verb = call.command.substr(call.command.rfind(' ') + 1);
   const bool names_object = !text::trim(step.text("object")).empty();
-  return make_effect(kind, Place::remote, level, text_or(step, "operation", verb.empty() || !names_object ? "run" : verb),
+  return make_effect(kind, Place::remote, level,
+                     text_or(step, "operation", verb.empty() || !names_object ? "run" : verb),
                      text_or(step, "object", call.spelling()), text_or(step, "says", std::move(says)));
 }
 
 // Empty if the known part of the URL does not get that far.
 std::string host_of(const Value& url) {
   std::string_view rest = known_start(url);
-  if (const std::size_t scheme = rest.find("://"); scheme != std::string_view::npos) rest.remove_prefix(scheme + 3);
+  if (const std::size_t scheme = rest.find("://"); scheme != std::string_view::npos)
+    rest.remove_prefix(scheme + 3);
   const std::size_t end = rest.find_first_of("/?#");
   if (end == std::string_view::npos && !url.known) return "";
   rest = rest.substr(0, end);
@@ -33,10 +36,12 @@ void check_authenticated_call(Call& call, const Value& url) {
   const std::string host = host_of(url);
   const auto owner = host.empty() ? std::nullopt : call.session.context.catalog.owner_of_host(host);
   if (!owner || *owner == call.tool) {
-    return call.record_credential("send a credential to", host.empty() ? url.text : host, "The request is authenticated.");
+    return call.record_credential("send a credential to", host.empty() ? url.text : host,
+                                  "The request is authenticated.");
   }
-  Effect effect = make_effect(EffectKind::forbidden, Place::remote, Level::unknown, "make a hand-made call to", host,
-                              fmt::format("That API belongs to {0}. Use its real commands, which `{0} --help` lists.", *owner));
+  Effect effect = make_effect(
+      EffectKind::forbidden, Place::remote, Level::unknown, "make a hand-made call to", host,
+      fmt::format("That API belongs to {0}. Use its real commands, which `{0} --help` lists.", *owner));
   effect.suggestions = {*owner + " --help"};
   call.record(std::move(effect));
 }
@@ -67,7 +72,8 @@ void action::change(Call& call, const Step& step) {
   }
   effect.danger.scope = parse_scope(step.text("scope")).value_or(Scope::resource);
   effect.danger.cascade = step.possibly("cascade");
-  effect.environment = text_or(step, "environment", effect.place == Place::remote && call.environment.empty() ? "remote" : "local");
+  effect.environment = text_or(
+      step, "environment", effect.place == Place::remote && call.environment.empty() ? "remote" : "local");
   effect.branch = step.text("branch");
   effect.declaration = step.text("declaration");
   call.record(std::move(effect));
@@ -83,15 +89,19 @@ void action::unknown(Call& call, const Step& step) {
 }
 
 void action::handoff(Call& call, const Step& step) {
-  Effect effect = declared_effect(call, step, EffectKind::handoff, Level::unknown, "Only a person can do this.");
+  Effect effect =
+      declared_effect(call, step, EffectKind::handoff, Level::unknown, "Only a person can do this.");
   effect.link = step.text("link");
   call.record(std::move(effect));
 }
 
 void action::refuse(Call& call, const Step& step) {
-  call.record(declared_effect(call, step, EffectKind::forbidden, Level::unknown, "This is not for an agent to do."));
+  call.record(
+      declared_effect(call, step, EffectKind::forbidden, Level::unknown, "This is not for an agent to do."));
 }
 
-void action::sql(Call& call, const Step& /*step*/) { call.record_unknown("It runs SQL, which may change or delete data."); }
+void action::sql(Call& call, const Step& /*step*/) {
+  call.record_unknown("It runs SQL, which may change or delete data.");
+}
 
 }  // namespace heed::analysis

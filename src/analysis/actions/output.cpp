@@ -27,7 +27,8 @@ Stream entries_of(Call& call, const Values& operands) {
   std::string names;
   for (const Value& operand : operands.empty() ? Values{known(".")} : operands) {
     const auto at = call.locate(operand, world::Follow::yes);
-    const auto entries = at && at->is_directory() && operands.size() <= 1 ? call.tree().list(at->path) : std::nullopt;
+    const auto entries =
+        at && at->is_directory() && operands.size() <= 1 ? call.tree().list(at->path) : std::nullopt;
     if (!at || (at->is_directory() && !entries)) return Stream::unknown();
     if (!entries && at->node) names += operand.text + "\n";
     for (const world::Tree::Entry& entry : entries.value_or(std::vector<world::Tree::Entry>())) {
@@ -45,16 +46,19 @@ std::optional<std::string> transformed_path(Call& call, std::string_view how, co
   if (!at || !at->reachable) return std::nullopt;
   if (how == "realpath") return at->path;
   const world::Repository* repository = call.session.survey.repository_around(at->path);
-  return repository != nullptr && call.session.unseen != Unseen::by_others ? std::optional(repository->root()) : std::nullopt;
+  return repository != nullptr && call.session.unseen != Unseen::by_others ? std::optional(repository->root())
+                                                                           : std::nullopt;
 }
 
 Stream paths_printed(Call& call, std::string_view how, const Values& operands) {
   const bool takes_suffix = how == "basename" && operands.size() == 2;
   std::string text;
-  for (const Value& operand : operands.empty() || takes_suffix ? Values{operands.empty() ? known(".") : operands[0]} : operands) {
+  for (const Value& operand :
+       operands.empty() || takes_suffix ? Values{operands.empty() ? known(".") : operands[0]} : operands) {
     auto line = texts_of(operands) ? transformed_path(call, how, operand) : std::nullopt;
     if (!line) return how != "basename" || operand.plain ? Stream::of_words() : Stream::unknown();
-    if (takes_suffix && *line != operands[1].text && line->ends_with(operands[1].text)) line->resize(line->size() - operands[1].text.size());
+    if (takes_suffix && *line != operands[1].text && line->ends_with(operands[1].text))
+      line->resize(line->size() - operands[1].text.size());
     text += *line + "\n";
   }
   call.succeeded();
@@ -66,10 +70,12 @@ Stream paths_printed(Call& call, std::string_view how, const Values& operands) {
 Stream printed_by(Call& call, Printer printer, const Values& arguments) {
   if (const auto texts = texts_of(arguments)) {
     auto text = printer == Printer::echo ? languages::echo_output(*texts) : languages::printf_output(*texts);
-    return text && call.session.budget().spend(text->size()) ? Stream::of(std::move(*text)) : Stream::unknown();
+    return text && call.session.budget().spend(text->size()) ? Stream::of(std::move(*text))
+                                                             : Stream::unknown();
   }
   const bool is_one_word = printer == Printer::echo && arguments.size() == 1;
-  if (const Strings* candidates = is_one_word && !arguments[0].splits ? call.session.candidates(arguments[0]) : nullptr) {
+  if (const Strings* candidates =
+          is_one_word && !arguments[0].splits ? call.session.candidates(arguments[0]) : nullptr) {
     return Stream::of(text::join(*candidates, "\n") + "\n", Stream::Shape::some_lines);
   }
   return is_one_word && arguments[0].plain ? Stream::of_words() : Stream::unknown();
@@ -89,7 +95,8 @@ void action::output(Call& call, const Step& step) {
   } else if (as == "words") {
     call.output = Stream::of_words();
   } else if (as == "content" || as == "lines") {
-    call.output = as == "lines" ? some_lines_of(content_of_all(call, operands)) : content_of_all(call, operands);
+    call.output =
+        as == "lines" ? some_lines_of(content_of_all(call, operands)) : content_of_all(call, operands);
   } else {
     call.output = as == "entries" ? entries_of(call, operands) : paths_printed(call, as, operands);
   }

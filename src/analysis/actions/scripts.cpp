@@ -16,15 +16,22 @@
 namespace heed::analysis {
 namespace {
 
-bool is_projects(Call& call, const std::string& path) { return call.session.zones.place_of(path) != Place::outside; }
+bool is_projects(Call& call, const std::string& path) {
+  return call.session.zones.place_of(path) != Place::outside;
+}
 
-bool was_made_here(Call& call, const world::Location& at) { return !at.node->original || call.session.was_edited(at.path, *at.node); }
+bool was_made_here(Call& call, const world::Location& at) {
+  return !at.node->original || call.session.was_edited(at.path, *at.node);
+}
 
 // Saving a held command to a file must be no way round the question.
 void check_age(Call& call, const world::Location& at) {
   const std::optional<std::int64_t>& denied_at = call.session.context.denied_at;
-  if (!denied_at || (!was_made_here(call, at) && std::max(at.node->info.modified, at.node->info.changed) < *denied_at)) return;
-  call.record_unknown(fmt::format("{} is new or changed since a command was last held.", call.session.zones.display(at.path)));
+  if (!denied_at ||
+      (!was_made_here(call, at) && std::max(at.node->info.modified, at.node->info.changed) < *denied_at))
+    return;
+  call.record_unknown(fmt::format("{} is new or changed since a command was last held.",
+                                  call.session.zones.display(at.path)));
 }
 
 // The approval of a command covers its code as it was.
@@ -38,7 +45,8 @@ std::optional<world::Location> find_code(Call& call, const Value& file) {
   auto at = call.locate(file, world::Follow::yes);
   if (!at || file.text == substituted_pipe) {
     const bool is_piped = file.text == substituted_pipe;
-    is_piped ? call.record_unknown("It runs code that another command prints.") : call.record_doubt("Which file it runs is not known until then.");
+    is_piped ? call.record_unknown("It runs code that another command prints.")
+             : call.record_doubt("Which file it runs is not known until then.");
     return std::nullopt;
   }
   if (at->node) return at;
@@ -49,12 +57,14 @@ std::optional<world::Location> find_code(Call& call, const Value& file) {
 void run_opaque_file(Call& call, const world::Location& at) {
   check_age(call, at);
   note_version(call, at);
-  const bool is_from_elsewhere = call.session.downloaded && at.node->origin.empty() && at.node->blob.empty() && !at.node->text;
+  const bool is_from_elsewhere =
+      call.session.downloaded && at.node->origin.empty() && at.node->blob.empty() && !at.node->text;
   if (is_from_elsewhere) return call.record_unknown("It runs code that an earlier step may have downloaded.");
   report_opaque_code(call, at.path);
 }
 
-// A project's own copy or launcher of a declared tool (node_modules/.bin/prisma, manage.py) does what that tool does.
+// A project's own copy or launcher of a declared tool (node_modules/.bin/prisma, manage.py) does what that
+// tool does.
 void apply_declaration(Call& call, const Value& file, const Values& words) {
   const Session::Scope scope(call.session);
   scope->author = std::max(scope->author, Author::project_tool);
@@ -88,18 +98,25 @@ void source_credentials(Call& call, std::string_view text) {
     if (line.starts_with("export ")) line = text::trim(line.substr(7));
     const std::string name(line.substr(0, line.find('=')));
     const std::string_view value = line.substr(std::min(name.size() + 1, line.size()));
-    const bool is_quoted = value.size() > 1 && text::contains("'\"", value[0]) && value.find(value[0], 1) == value.size() - 1;
-    const bool runs_nothing = !text::contains(value, "$(") && value.find_first_of(is_quoted ? "`" : "`'\"\\ \t;&|<>()") == std::string_view::npos;
-    if (!text::is_identifier(name) || !runs_nothing) return call.record_doubt("The credential file that it loads holds more than settings.");
-    assign(call.session, call.state, name, {call.session.with_hint(unknown_value("$" + name), {.secret = true})});
+    const bool is_quoted =
+        value.size() > 1 && text::contains("'\"", value[0]) && value.find(value[0], 1) == value.size() - 1;
+    const bool runs_nothing =
+        !text::contains(value, "$(") &&
+        value.find_first_of(is_quoted ? "`" : "`'\"\\ \t;&|<>()") == std::string_view::npos;
+    if (!text::is_identifier(name) || !runs_nothing)
+      return call.record_doubt("The credential file that it loads holds more than settings.");
+    assign(call.session, call.state, name,
+           {call.session.with_hint(unknown_value("$" + name), {.secret = true})});
   }
 }
 
 }  // namespace
 
 void report_opaque_code(Call& call, const std::string& path) {
-  if (is_projects(call, path)) return call.record_project_code(call.spelling(), call.session.zones.place_of(path));
-  call.record_doubt(fmt::format("It runs code in {}, outside the workspace.", call.session.zones.display(path)));
+  if (is_projects(call, path))
+    return call.record_project_code(call.spelling(), call.session.zones.place_of(path));
+  call.record_doubt(
+      fmt::format("It runs code in {}, outside the workspace.", call.session.zones.display(path)));
 }
 
 void report_absent_code(Call& call, const std::string& path) {
@@ -117,7 +134,8 @@ std::optional<std::string> open_script(Call& call, const world::Location& at) {
   auto text = text_of(call, at, limits::command_bytes);
   if (!text) {
     const bool is_too_long = at.node->info.size > limits::command_bytes;
-    call.record_doubt(fmt::format(is_too_long ? fmt::runtime("{} passes the limit of 1 MiB of shell text.") : fmt::runtime("What {} holds by then is not known."),
+    call.record_doubt(fmt::format(is_too_long ? fmt::runtime("{} passes the limit of 1 MiB of shell text.")
+                                              : fmt::runtime("What {} holds by then is not known."),
                                   call.session.zones.display(at.path)));
     return std::nullopt;
   }
@@ -137,11 +155,13 @@ void execute_file(Call& call, const Value& program, const Values& words) {
   const auto at = find_code(call, program);
   if (!at || at->is_directory()) return;
   const world::Node& node = *at->node;
-  const std::string start = node.origin.empty() ? text_of(call, *at, limits::command_bytes).value_or(std::string(1, '\0'))
-                                                : os::read_start(node.origin, 256).value_or(std::string(1, '\0'));
+  const std::string start = node.origin.empty()
+                                ? text_of(call, *at, limits::command_bytes).value_or(std::string(1, '\0'))
+                                : os::read_start(node.origin, 256).value_or(std::string(1, '\0'));
   const bool is_shell = text::is_one_of(interpreter_of(start), "sh bash dash ash ksh zsh");
   // A declared tool's launcher is long, and the declaration already says what it does.
-  const bool is_launcher = call.session.context.catalog.declares(path::name(program.text)) && node.info.size > 2000 && !was_made_here(call, *at);
+  const bool is_launcher = call.session.context.catalog.declares(path::name(program.text)) &&
+                           node.info.size > 2000 && !was_made_here(call, *at);
   is_shell && !is_launcher ? run_shell_file(call, *at, words, false) : run_opaque_file(call, *at);
 }
 
@@ -150,7 +170,8 @@ void source_file(Call& call, const Values& words) {
   if (!at || call.session.zones.is_harmless_device(at->path)) return;
   if (is_credential(call.session, at->path, at->node)) {
     const auto text = text_of(call, *at, limits::command_bytes);
-    return text ? source_credentials(call, *text) : call.record_doubt("The credential file that it loads cannot be read.");
+    return text ? source_credentials(call, *text)
+                : call.record_doubt("The credential file that it loads cannot be read.");
   }
   const auto text = open_script(call, *at);
   if (!text) return;
@@ -174,24 +195,32 @@ void action::script(Call& call, const Step& step) {
   const Values& files = step.values("on");
   if (!files.empty() && !text::is_one_of(files[0].text, "- /dev/stdin /dev/fd/0")) {
     const auto at = find_code(call, files[0]);
-    if (at && is_credential(call.session, at->path, at->node)) return disclose(call, files[0], {.operation = "run"});
-    if (at) run_shell_file(call, *at, step.values("arguments").empty() ? files : step.values("arguments"), step.surely("errexit"));
+    if (at && is_credential(call.session, at->path, at->node))
+      return disclose(call, files[0], {.operation = "run"});
+    if (at)
+      run_shell_file(call, *at, step.values("arguments").empty() ? files : step.values("arguments"),
+                     step.surely("errexit"));
     return;
   }
-  if (!call.state.input.is_exact()) return call.record_unknown("It runs whatever arrives on its standard input.");
+  if (!call.state.input.is_exact())
+    return call.record_unknown("It runs whatever arrives on its standard input.");
   const std::string text(std::exchange(call.state.input, Stream::unknown()).rest());
   // The arguments of `bash -s ARG…` are not told apart from its flags.
   const Values arguments{known("bash"), {.text = "$@", .known = false, .splits = true}};
-  call.continue_from(run_new_shell(call.session, std::move(call.state), text, arguments, step.surely("errexit")));
+  call.continue_from(
+      run_new_shell(call.session, std::move(call.state), text, arguments, step.surely("errexit")));
 }
 
 void action::interpret(Call& call, const Step& step) {
   const Values& files = step.values("on");
-  if (!step.values("code").empty() || files.empty() || text::is_one_of(files[0].text, "- /dev/stdin /dev/fd/0")) {
+  if (!step.values("code").empty() || files.empty() ||
+      text::is_one_of(files[0].text, "- /dev/stdin /dev/fd/0")) {
     const bool is_written_out = !step.values("code").empty() || call.state.input.is_exact();
-    if (is_written_out && call.session.surroundings.author == Author::project_file) return call.record_project_code(call.spelling());
+    if (is_written_out && call.session.surroundings.author == Author::project_file)
+      return call.record_project_code(call.spelling());
     call.session.note_unseen(Unseen::by_others);
-    call.record(unknown_effect(fmt::format("inline {} code", call.tool), "heed does not read code in other languages."));
+    call.record(unknown_effect(fmt::format("inline {} code", call.tool),
+                               "heed does not read code in other languages."));
     return;
   }
   const auto position = std::find(call.words->begin() + 1, call.words->end(), files[0]);

@@ -19,7 +19,8 @@ bool descends_from(int id, int ancestor) {
 // A server started in the background outlives its shell, and then only its environment tells whose it is.
 bool was_started_by_agent(const Context& context, int id) {
   if (id <= 1 || id == context.agent_process) return false;
-  if (context.agent_process && *context.agent_process > 1 && descends_from(id, *context.agent_process)) return true;
+  if (context.agent_process && *context.agent_process > 1 && descends_from(id, *context.agent_process))
+    return true;
   const Strings environment = context.agent_marker.empty() ? Strings() : os::process_environment(id);
   return std::ranges::find(environment, context.agent_marker) != environment.end();
 }
@@ -35,8 +36,10 @@ bool matches_only_own_processes(Call& call, const Value& pattern, bool full_comm
   if (!pattern.known || (!context.agent_process && context.agent_marker.empty())) return false;
   bool found = false;
   for (const int id : os::process_ids()) {
-    const std::string name = full_command ? text::join(os::process_arguments(id), " ") : os::find_process(id).value_or(os::Process()).name;
-    if (!languages::matches_a_line(pattern.text, languages::RegexSyntax::extended, true, name).value_or(true)) continue;
+    const std::string name = full_command ? text::join(os::process_arguments(id), " ")
+                                          : os::find_process(id).value_or(os::Process()).name;
+    if (!languages::matches_a_line(pattern.text, languages::RegexSyntax::extended, true, name).value_or(true))
+      continue;
     if (!was_started_by_agent(context, id)) return false;
     found = true;
   }
@@ -45,19 +48,25 @@ bool matches_only_own_processes(Call& call, const Value& pattern, bool full_comm
 
 void record_signal(Call& call, std::string object, bool is_own) {
   is_own = is_own && call.session.surroundings.elsewhere.empty();
-  call.record(make_effect(EffectKind::change, is_own ? Place::workspace : Place::system, is_own ? Level::reversible : Level::unknown, "stop",
-                          std::move(object), is_own ? "The agent started it." : "The agent is not known to have started it, and unsaved work in it would be lost."));
+  call.record(make_effect(
+      EffectKind::change, is_own ? Place::workspace : Place::system,
+      is_own ? Level::reversible : Level::unknown, "stop", std::move(object),
+      is_own ? "The agent started it."
+             : "The agent is not known to have started it, and unsaved work in it would be lost."));
 }
 
 }  // namespace
 
 void action::signal(Call& call, const Step& step) {
   if (step.surely("probe")) return call.record_read();
-  for (const Value& target : step.values("on")) record_signal(call, "process " + target.text, is_own_process(call, target));
+  for (const Value& target : step.values("on"))
+    record_signal(call, "process " + target.text, is_own_process(call, target));
   for (const Value& pattern : step.values("pattern")) {
-    record_signal(call, "the processes that match " + pattern.text, matches_only_own_processes(call, pattern, step.possibly("full_command")));
+    record_signal(call, "the processes that match " + pattern.text,
+                  matches_only_own_processes(call, pattern, step.possibly("full_command")));
   }
-  if (step.values("on").empty() && step.values("pattern").empty()) record_signal(call, "the processes of " + call.spelling(), false);
+  if (step.values("on").empty() && step.values("pattern").empty())
+    record_signal(call, "the processes of " + call.spelling(), false);
 }
 
 }  // namespace heed::analysis

@@ -19,7 +19,8 @@ std::optional<std::string> program_of(Call& call, const catalog::Step& step) {
   Strings pieces;
   for (const Value& script : step.values("script")) {
     // Line numbers that a substitution counts out are common, and any number reads the same.
-    const bool is_numeric = !script.known && script.plain && call.session.candidates(script) == nullptr && !text::contains(script.text, "$(…)");
+    const bool is_numeric = !script.known && script.plain && call.session.candidates(script) == nullptr &&
+                            !text::contains(script.text, "$(…)");
     if (!script.known && !(is_numeric && text::contains(script.text, "$((…))"))) {
       call.record_doubt(fmt::format("Its program, {}, is not known until it runs.", script.text));
       return std::nullopt;
@@ -45,22 +46,27 @@ void run_embedded(Call& call, const Strings& commands) {
   for (const std::string& command : commands) {
     State from = call.state;
     from.input = Stream::unknown();
-    explore(call.session, std::move(from), [&](State state) { return run_new_shell(call.session, std::move(state), command, {}); });
+    explore(call.session, std::move(from),
+            [&](State state) { return run_new_shell(call.session, std::move(state), command, {}); });
     call.session.note_unseen(Unseen::by_project);
   }
 }
 
-void edit_in_place(Call& call, const catalog::Step& step, const std::string& script, const world::Location& at) {
+void edit_in_place(Call& call, const catalog::Step& step, const std::string& script,
+                   const world::Location& at) {
   const std::string& suffix = step.text("suffix");
-  if (suffix.find_first_of("*/$") != std::string::npos) return call.record_unknown("Where it puts the backup is not known.");
+  if (suffix.find_first_of("*/$") != std::string::npos)
+    return call.record_unknown("Where it puts the backup is not known.");
   if (!suffix.empty() && at.node) {
     world::Node backup = *at.node;
     backup.original = false;
     write_at(call, call.tree().locate(at.path + suffix, world::Follow::no), {backup});
   }
   const bool is_on_disk = at.node && !at.node->origin.empty() && !at.is_directory();
-  const auto content = is_on_disk ? os::read_file(at.node->origin, max_edited_bytes).value_or(std::nullopt) : std::nullopt;
-  const bool is_edit = !is_on_disk || (content && languages::keeps_most(script, step.possibly("quiet"), step.surely("extended"), *content));
+  const auto content =
+      is_on_disk ? os::read_file(at.node->origin, max_edited_bytes).value_or(std::nullopt) : std::nullopt;
+  const bool is_edit = !is_on_disk || (content && languages::keeps_most(script, step.possibly("quiet"),
+                                                                        step.surely("extended"), *content));
   is_edit ? edit_at(call, at, Edit::in_place) : static_cast<void>(write_at(call, at, {}));
 }
 
@@ -95,9 +101,11 @@ void action::awk(Call& call, const Step& step) {
   const auto program = languages::read_awk(*source);
   if (!program) return call.record_doubt("Its program is not understood. " + program.error().message);
   if (program->opaque) call.record_doubt("Its program works out at run time what to write or run.");
-  if (program->reads_environment) call.record_credential("print", "the whole environment", "It may hold credentials.");
+  if (program->reads_environment)
+    call.record_credential("print", "the whole environment", "It may hold credentials.");
   for (const std::string& name : program->variables) {
-    if (call.session.zones.lists(catalog::List::credential_variables, name)) call.record_credential("print", "$" + name, "That variable may hold a credential.");
+    if (call.session.zones.lists(catalog::List::credential_variables, name))
+      call.record_credential("print", "$" + name, "That variable may hold a credential.");
   }
   for (const std::string& file : program->reads) disclose(call, known(file));
   for (const std::string& file : program->writes) write_file(call, known(file));

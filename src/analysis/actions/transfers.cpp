@@ -32,13 +32,16 @@ class Destination {
 
   // Empty where the tool would give up.
   std::optional<Location> of(const Value& source, bool is_directory) {
-    const bool makes_directory = step_.surely("contents") && (is_into_ || is_directory || target_.text.ends_with('/'));
+    const bool makes_directory =
+        step_.surely("contents") && (is_into_ || is_directory || target_.text.ends_with('/'));
     if (makes_directory && !directory_->node && can_create(call_, *directory_)) {
       call_.tree().put(directory_->path, directory_->node = world::Node::directory());
       is_into_ = true;
     }
-    if (is_into_ ? !directory_->is_directory() : target_.text.ends_with('/') && !is_directory) return give_up();
-    if (!is_into_) return call_.locate(known(target_.text.substr(0, target_.text.find_last_not_of('/') + 1)), Follow::no);
+    if (is_into_ ? !directory_->is_directory() : target_.text.ends_with('/') && !is_directory)
+      return give_up();
+    if (!is_into_)
+      return call_.locate(known(target_.text.substr(0, target_.text.find_last_not_of('/') + 1)), Follow::no);
     const bool takes_contents = step_.surely("contents") && source.text.ends_with('/');
     std::string name(takes_contents ? "." : path::name(source.text));
     if (step_.possibly("parents")) name = "./" + source.text;
@@ -80,7 +83,8 @@ bool make_way(Call& call, const Step& step, const Location& at) {
   const Location backup = call.tree().locate(at.path + "~", Follow::no);
   const Location& going = step.surely("backup") ? backup : at;
   guard_path(call, "overwrite", at.path);
-  const std::size_t overwriting = record_change(call, going.node ? "overwrite" : "create", going, "Nothing is lost.");
+  const std::size_t overwriting =
+      record_change(call, going.node ? "overwrite" : "create", going, "Nothing is lost.");
   const bool is_empty = going.node && !going.node->origin.empty() && going.node->info.size == 0;
   if (going.node && !is_empty) take_out(call, overwriting, going.path, *going.node);
   if (step.surely("backup")) call.tree().graft(backup.path, call.tree().subtree(at.path, *at.node));
@@ -98,22 +102,27 @@ void put_new(Call& call, const std::string& operation, const Location& at, const
 class Copier {
  public:
   Copier(Call& call, const Step& step)
-      : call_(call), step_(step), partial_(step.possibly("filtered") || step.possibly("keep_newer") || step.possibly("parents")) {}
+      : call_(call),
+        step_(step),
+        partial_(step.possibly("filtered") || step.possibly("keep_newer") || step.possibly("parents")) {}
 
   void copy(const Location& from, const Location& to) {
     if (from.path == to.path || !call_.session.budget().spend(50)) return call_.may_have_failed();
     if (from.is_directory() && to.is_directory()) return merge(from, to);
     // Git and an unseen step may supply a source that is absent now.
-    const auto content = from.node ? as_copy(call_.tree().subtree(from.path, *from.node), partial_) : world::Subtree();
+    const auto content =
+        from.node ? as_copy(call_.tree().subtree(from.path, *from.node), partial_) : world::Subtree();
     const bool replaces = step_.surely("replace") || step_.surely("backup") || content.root.is_symlink();
-    if (to.node && !step_.possibly("mirror") && (from.is_directory() || to.is_directory()) && !(replaces && !to.is_directory())) {
+    if (to.node && !step_.possibly("mirror") && (from.is_directory() || to.is_directory()) &&
+        !(replaces && !to.is_directory())) {
       record_change(call_, "write into", to, "A file and a directory cannot replace each other.");
       return call_.may_have_failed();
     }
     if (!from.node) call_.may_have_failed();
     if (to.node && !replaces && !step_.surely("keep_existing")) {
       const Location through = call_.tree().locate(to.path, Follow::yes);
-      if (through.path != from.path && !call_.session.zones.is_harmless_device(through.path)) write_at(call_, through, content);
+      if (through.path != from.path && !call_.session.zones.is_harmless_device(through.path))
+        write_at(call_, through, content);
     } else if (make_way(call_, step_, to)) {
       put_new(call_, "create", to, content);
     }
@@ -127,11 +136,13 @@ class Copier {
     if (!sources || !existing) return call_.record_unknown("A directory that it copies cannot be read.");
     for (const world::Tree::Entry& entry : *existing) {
       const bool is_extra = !std::ranges::binary_search(*sources, entry.name, {}, &world::Tree::Entry::name);
-      if (is_extra && step_.possibly("mirror")) delete_at(call_, {path::join(to.path, entry.name), entry.node});
+      if (is_extra && step_.possibly("mirror"))
+        delete_at(call_, {path::join(to.path, entry.name), entry.node});
     }
     for (const world::Tree::Entry& entry : *sources) {
       const std::string target = path::join(to.path, entry.name);
-      const Location source = call_.tree().locate(path::join(from.path, entry.name), step_.possibly("follow") ? Follow::yes : Follow::no);
+      const Location source = call_.tree().locate(path::join(from.path, entry.name),
+                                                  step_.possibly("follow") ? Follow::yes : Follow::no);
       Location at{target, call_.tree().find(target)};
       if (source.is_directory() && !step_.surely("replace")) at = call_.tree().locate(target, Follow::yes);
       copy(source, at);
@@ -147,10 +158,13 @@ class Copier {
 void move_entry(Call& call, const Step& step, const Location& from, const Location& to) {
   guard_vital(call, "move", from.path);
   guard_path(call, "move", from.path);
-  const std::size_t moving = record_change(call, "move", from, "It goes to " + call.session.zones.display(to.path) + ".");
+  const std::size_t moving =
+      record_change(call, "move", from, "It goes to " + call.session.zones.display(to.path) + ".");
   const auto entries = to.is_directory() ? call.tree().list(to.path) : std::nullopt;
-  const bool clashes = to.node && from.node && (from.is_directory() != to.is_directory() || (entries && !entries->empty()));
-  if (path::is_within(to.path, from.path) || (clashes && !step.surely("backup")) || (!from.node && to.is_directory())) {
+  const bool clashes =
+      to.node && from.node && (from.is_directory() != to.is_directory() || (entries && !entries->empty()));
+  if (path::is_within(to.path, from.path) || (clashes && !step.surely("backup")) ||
+      (!from.node && to.is_directory())) {
     return call.may_have_failed();
   }
   if (step.possibly("keep_newer") && to.node) call.may_fail();
@@ -161,7 +175,8 @@ void move_entry(Call& call, const Step& step, const Location& from, const Locati
     call.record_doubt("It moves files into a directory that only an earlier step could make.");
   }
   if (can_create(call, to) && from.node) {
-    const bool becomes_disposable = call.session.survey.is_disposable(from.is_directory() ? to.path + "/_" : to.path);
+    const bool becomes_disposable =
+        call.session.survey.is_disposable(from.is_directory() ? to.path + "/_" : to.path);
     if (becomes_disposable) note_removal(call, {world::Removal::Kind::moved, moving, from.path, content});
     call.tree().put(from.path, std::nullopt);
     ++call.state.world.moves;
@@ -187,7 +202,8 @@ void action::copy(Call& call, const Step& step) {
     } else if (const auto to = destination.of(source, from->is_directory())) {
       check_renamed_credential(call, *from, to->path);
       if (!from->node && step.possibly("mirror") && to->is_directory()) delete_at(call, *to);
-      Copier(call, step).copy(*from, from->is_directory() && to->node ? call.tree().locate(to->path, Follow::yes) : *to);
+      Copier(call, step)
+          .copy(*from, from->is_directory() && to->node ? call.tree().locate(to->path, Follow::yes) : *to);
     }
   }
 }
@@ -216,12 +232,16 @@ void action::link(Call& call, const Step& step) {
     if (!from) record_harmless_unknown_target(call, "link to", source);
     const auto to = from || !destination.is_into() ? destination.of(source, false) : std::nullopt;
     if (!from && !to && step.possibly("force")) fill_directory(call, destination.directory(), false);
-    const bool is_in_the_way = to && to->node && (to->is_directory() || !(step.possibly("force") || step.possibly("backup")));
+    const bool is_in_the_way =
+        to && to->node && (to->is_directory() || !(step.possibly("force") || step.possibly("backup")));
     if (!to || is_in_the_way || (from && from->path == to->path)) {
       call.may_have_failed();
       continue;
     }
-    world::Node node{.info = {.type = os::FileType::symlink}, .link = !from ? "" : step.possibly("relative") ? from->path : source.text};
+    world::Node node{.info = {.type = os::FileType::symlink},
+                     .link = !from                       ? ""
+                             : step.possibly("relative") ? from->path
+                                                         : source.text};
     if (!step.surely("symbolic")) {
       node = from ? as_copy({from->node.value_or(world::Node())}, false).root : world::Node();
       node.hard_link = true;

@@ -14,7 +14,8 @@ namespace {
 constexpr std::string_view heeds_own_variables = "HOME TMPDIR XDG_CONFIG_HOME XDG_STATE_HOME";
 
 void clear_variable(Shell& shell, std::string_view name) {
-  shell.variables.edit()[std::string(name)] = {.elements = {unknown_value("$" + std::string(name))}, .exported = true, .cleared = true};
+  shell.variables.edit()[std::string(name)] = {
+      .elements = {unknown_value("$" + std::string(name))}, .exported = true, .cleared = true};
 }
 
 void go_elsewhere(Call& call, const catalog::Step& step, const Session::Scope& scope) {
@@ -41,7 +42,9 @@ States run_new_shell(Session& session, State state, std::string_view text, Value
 }
 
 void run_child(Call& call, const Values& words) {
-  call.continue_from(run_apart(call.session, std::move(call.state), [&](State child) { return run_program(call.session, words, std::move(child)); }));
+  call.continue_from(run_apart(call.session, std::move(call.state), [&](State child) {
+    return run_program(call.session, words, std::move(child));
+  }));
 }
 
 void action::run(Call& call, const Step& step) {
@@ -53,7 +56,8 @@ void action::run(Call& call, const Step& step) {
     for (const auto& [name, variable] : Variables(*shell.variables)) clear_variable(shell, name);
   }
   for (const Value& name : step.values("unset")) {
-    name.known ? clear_variable(shell, name.text) : call.record_doubt("Which variable it unsets is not known.");
+    name.known ? clear_variable(shell, name.text)
+               : call.record_doubt("Which variable it unsets is not known.");
   }
   const Values& assignments = step.values("assign");
   const auto assigned_name = [](const Value& word) {
@@ -66,10 +70,13 @@ void action::run(Call& call, const Step& step) {
   });
   for (const Value& word : assignments) {
     const std::string name = assigned_name(word);
-    if (name.empty() || (std::find(program, all.end(), word) != all.end() && std::find(all.begin(), program, word) == program)) continue;
+    if (name.empty() || (std::find(program, all.end(), word) != all.end() &&
+                         std::find(all.begin(), program, word) == program))
+      continue;
     assign(call.session, call.state, name, {rest_of(word, name.size() + 1)}).exported = true;
   }
-  if (program != all.end()) call.continue_from(run_program(call.session, Values(program, all.end()), std::move(call.state)));
+  if (program != all.end())
+    call.continue_from(run_program(call.session, Values(program, all.end()), std::move(call.state)));
 }
 
 void action::shell(Call& call, const Step& step) {
@@ -77,13 +84,15 @@ void action::shell(Call& call, const Step& step) {
   go_elsewhere(call, step, scope);
   const auto texts = texts_of(step.values("on"));
   if (!texts) return call.record_doubt("The shell text that it runs is not known until then.");
-  call.continue_from(run_new_shell(call.session, std::move(call.state), text::join(*texts, " "), step.values("arguments"), step.surely("errexit")));
+  call.continue_from(run_new_shell(call.session, std::move(call.state), text::join(*texts, " "),
+                                   step.values("arguments"), step.surely("errexit")));
 }
 
 void action::gate(Call& call, const Step& step) {
   for (const std::string_view name : text::split(heeds_own_variables, " ")) {
     if (!call.state.shell.variables->contains(name)) continue;
-    return call.record_forbidden("run", "heed with another " + std::string(name), "That would point heed at other settings or state.");
+    return call.record_forbidden("run", "heed with another " + std::string(name),
+                                 "That would point heed at other settings or state.");
   }
   call.record_read();
   call.may_fail();
@@ -91,7 +100,9 @@ void action::gate(Call& call, const Step& step) {
   scope->gated = true;
   const Values& words = step.values("on");
   if (words.size() != 1) return run_child(call, words);
-  const Stream text = words[0].text == "-" ? call.state.input : words[0].known ? Stream::of(words[0].text) : Stream::unknown();
+  const Stream text = words[0].text == "-" ? call.state.input
+                      : words[0].known     ? Stream::of(words[0].text)
+                                           : Stream::unknown();
   if (!text.is_exact()) return call.session.note_unseen(Unseen::by_others);
   call.continue_from(run_new_shell(call.session, std::move(call.state), text.rest(), {}));
 }

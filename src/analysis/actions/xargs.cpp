@@ -14,14 +14,16 @@ constexpr std::size_t max_separate_items = 500;
 class Xargs {
  public:
   Xargs(Call& call, const catalog::Step& step) : session_(call.session), step_(step) {
-    if (!step.values("replace").empty()) marker_ = step.values("replace").back().text.empty() ? "{}" : step.values("replace").back().text;
+    if (!step.values("replace").empty())
+      marker_ = step.values("replace").back().text.empty() ? "{}" : step.values("replace").back().text;
   }
 
   States run(State state, const Stream& input) {
     const auto items = input.shape <= Stream::Shape::some_lines ? items_of(input) : std::nullopt;
     if (!items || !input.is_exact() || (is_separate() && items->size() > max_separate_items)) {
       const Stream lines = items ? Stream::of(text::join(*items, "\n"), Stream::Shape::some_lines)
-                           : input.shape == Stream::Shape::words ? input : Stream::unknown();
+                           : input.shape == Stream::Shape::words ? input
+                                                                 : Stream::unknown();
       Value any = value_of_stream(session_, lines, "$(…)");
       any.splits = marker_.empty();
       return run_repeatedly(session_, std::move(state), with({any}));
@@ -50,7 +52,8 @@ class Xargs {
     }
     // A list that is only partly known does not say which terminator it has.
     const bool is_loose = !input.is_exact() && delimiter == '\0';
-    const std::string text = is_loose ? text::replace_all(input.rest(), "\n", {"\0", 1}) : std::string(input.rest());
+    const std::string text =
+        is_loose ? text::replace_all(input.rest(), "\n", {"\0", 1}) : std::string(input.rest());
     return languages::xargs_items(text, delimiter, !marker_.empty());
   }
 
@@ -61,11 +64,14 @@ class Xargs {
       const std::size_t at = marker_.empty() ? std::string::npos : word.text.find(marker_);
       if (at == std::string::npos) continue;
       word = word.text == marker_ ? items[0]
-                                  : Value{.text = text::replace_all(word.text, marker_, items[0].text), .known = word.known && items[0].known,
-                                          .known_prefix = std::min(known_start(word).size(), at), .plain = word.known && items[0].plain};
+                                  : Value{.text = text::replace_all(word.text, marker_, items[0].text),
+                                          .known = word.known && items[0].known,
+                                          .known_prefix = std::min(known_start(word).size(), at),
+                                          .plain = word.known && items[0].plain};
     }
     return [&session = session_, words = std::move(words)](State from) {
-      return run_apart(session, std::move(from), [&](State child) { return run_program(session, words, std::move(child)); });
+      return run_apart(session, std::move(from),
+                       [&](State child) { return run_program(session, words, std::move(child)); });
     };
   }
 

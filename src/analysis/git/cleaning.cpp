@@ -19,7 +19,8 @@ Truth excluded_by(const Values& rules, std::string_view path, bool is_directory)
     const bool wants_directory = rule.text.ends_with('/');
     const std::string pattern = rule.text.substr(0, rule.text.size() - (wants_directory ? 1 : 0));
     const std::string anchored = text::contains(pattern, '/') ? pattern : "**/" + pattern;
-    if (glob::matches_path(anchored + (wants_directory && !is_directory ? "/*/**" : "/**"), path)) truth = Truth::yes;
+    if (glob::matches_path(anchored + (wants_directory && !is_directory ? "/*/**" : "/**"), path))
+      truth = Truth::yes;
   }
   return truth;
 }
@@ -29,7 +30,8 @@ Truth excluded_by(const Values& rules, std::string_view path, bool is_directory)
 void action::git_clean(Call& call, const Step& step) {
   const Values& operands = step.values("on");
   auto work_tree = WorkTree::open(call, {"delete untracked files in", spelling_of(operands)});
-  const auto pathspec = work_tree ? work_tree->pathspec(operands.empty() ? Values{known(".")} : operands) : std::nullopt;
+  const auto pathspec =
+      work_tree ? work_tree->pathspec(operands.empty() ? Values{known(".")} : operands) : std::nullopt;
   if (!pathspec) return;
   const bool only_ignored = step.possibly("only_ignored");
   const bool enters_directories = step.possibly("directories") || !operands.empty();
@@ -39,7 +41,9 @@ void action::git_clean(Call& call, const Step& step) {
   Strings entered;
   work_tree->each_untracked(*pathspec, [&](const std::string& path, const world::Node& node, Truth by_rules) {
     const Truth by_flags = excluded_by(step.values("exclude"), path, node.is_directory());
-    const Truth ignored = by_flags == Truth::maybe ? by_flags : std::max(by_flags, step.possibly("ignored") ? Truth::no : by_rules);
+    const Truth ignored = by_flags == Truth::maybe
+                              ? by_flags
+                              : std::max(by_flags, step.possibly("ignored") ? Truth::no : by_rules);
     const bool goes = only_ignored ? ignored != Truth::no : ignored != Truth::yes;
     const std::string file = work_tree->absolute(path);
     is_sure = is_sure && ignored != Truth::maybe;

@@ -30,7 +30,8 @@ class Push {
 
   void record() {
     const bool is_mirror = step_.possibly("mirror") || setting("remote." + remote_ + ".mirror") == "true";
-    if (is_mirror || step_.possibly("prune")) record({.object = "every ref, deleting those that are not here", .forced = true});
+    if (is_mirror || step_.possibly("prune"))
+      record({.object = "every ref, deleting those that are not here", .forced = true});
     if (step_.possibly("all")) record({.object = "every branch"});
     if (step_.possibly("tags")) record({.object = "tags"});
     Values refspecs = step_.values("refspecs");
@@ -45,7 +46,8 @@ class Push {
   }
 
   std::string default_remote() const {
-    for (const std::string& key : {"branch." + current_ + ".pushremote", std::string("remote.pushdefault"), "branch." + current_ + ".remote"}) {
+    for (const std::string& key : {"branch." + current_ + ".pushremote", std::string("remote.pushdefault"),
+                                   "branch." + current_ + ".remote"}) {
       if (std::string remote = setting(key); !remote.empty()) return remote;
     }
     return "origin";
@@ -53,7 +55,8 @@ class Push {
 
   Values default_refspecs() const {
     Values refspecs;
-    for (std::string& configured : repository_ != nullptr ? repository_->setting("remote." + remote_ + ".push") : Strings()) {
+    for (std::string& configured :
+         repository_ != nullptr ? repository_->setting("remote." + remote_ + ".push") : Strings()) {
       refspecs.push_back(known(std::move(configured)));
     }
     return refspecs.empty() ? Values{known(setting("push.default") == "matching" ? ":" : "HEAD")} : refspecs;
@@ -63,7 +66,8 @@ class Push {
     std::string branch = source == "HEAD" || source == "@" ? current_ : source;
     const std::string upstream = setting("branch." + branch + ".merge");
     if (!setting("remote." + remote_ + ".push").empty() && !step_.values("refspecs").empty()) return "";
-    return text::is_one_of(setting("push.default"), "upstream tracking") && !upstream.empty() ? upstream : branch;
+    return text::is_one_of(setting("push.default"), "upstream tracking") && !upstream.empty() ? upstream
+                                                                                              : branch;
   }
 
   Pushed read_refspec(const Value& refspec) const {
@@ -72,11 +76,14 @@ class Push {
     const std::string spec = refspec.text.substr(has_plus ? 1 : 0);
     const std::size_t colon = spec.find(':');
     Pushed pushed{.source = spec.substr(0, colon), .forced = has_plus};
-    std::string destination = colon == std::string::npos ? default_destination(pushed.source) : spec.substr(colon + 1);
+    std::string destination =
+        colon == std::string::npos ? default_destination(pushed.source) : spec.substr(colon + 1);
     if (destination.starts_with("refs/heads/")) destination.erase(0, 11);
     if (destination.starts_with("heads/")) destination.erase(0, 6);
-    const bool is_tag = destination == "tag" || (repository_ != nullptr && repository_->refs().contains("refs/tags/" + destination));
-    const bool is_branch = !destination.empty() && !destination.starts_with("refs/") && !text::contains(destination, '*') && !is_tag;
+    const bool is_tag = destination == "tag" ||
+                        (repository_ != nullptr && repository_->refs().contains("refs/tags/" + destination));
+    const bool is_branch = !destination.empty() && !destination.starts_with("refs/") &&
+                           !text::contains(destination, '*') && !is_tag;
     if (is_branch) pushed.branch = destination;
     pushed.object = is_branch ? "branch " + destination : spec == "HEAD" ? "the current branch" : spec;
     pushed.deletes = step_.possibly("delete") || (pushed.source.empty() && !destination.empty());
@@ -85,8 +92,12 @@ class Push {
 
   // The remote can only be measured as it was last fetched, so this is a lower bound.
   void measure(const Pushed& pushed, const std::string& source, Effect& effect) const {
-    const auto last_seen = pushed.branch.empty() ? std::nullopt : repository_->commit_named("refs/remotes/" + remote_ + "/" + pushed.branch);
-    const auto orphaned = last_seen ? repository_->commits_only_in(*last_seen, source.empty() ? Strings() : Strings{source}) : std::nullopt;
+    const auto last_seen = pushed.branch.empty()
+                               ? std::nullopt
+                               : repository_->commit_named("refs/remotes/" + remote_ + "/" + pushed.branch);
+    const auto orphaned =
+        last_seen ? repository_->commits_only_in(*last_seen, source.empty() ? Strings() : Strings{source})
+                  : std::nullopt;
     if (!orphaned) return;
     Strings holders;
     for (const auto& [ref, commit] : repository_->refs()) {
@@ -94,22 +105,30 @@ class Push {
     }
     effect.danger.source = Source::measured;
     effect.danger.affected_count = orphaned->size();
-    effect.danger.unrecoverable_count = repository_->commits_only_in(*last_seen, holders).value_or(*orphaned).size();
+    effect.danger.unrecoverable_count =
+        repository_->commits_only_in(*last_seen, holders).value_or(*orphaned).size();
     effect.danger.affected_types = {"commit"};
-    effect.sample.assign(orphaned->begin(), orphaned->begin() + std::min<std::ptrdiff_t>(5, std::ssize(*orphaned)));
+    effect.sample.assign(orphaned->begin(),
+                         orphaned->begin() + std::min<std::ptrdiff_t>(5, std::ssize(*orphaned)));
     effect.evidence += *last_seen;
-    effect.consequence = fmt::format("The branch loses {}, and any pushed since the last fetch.", text::count_of(orphaned->size(), "commit"));
+    effect.consequence = fmt::format("The branch loses {}, and any pushed since the last fetch.",
+                                     text::count_of(orphaned->size(), "commit"));
     effect.danger.description = effect.consequence;
   }
 
   void record(const Pushed& pushed) {
     const bool destroys = pushed.forced || pushed.deletes || step_.possibly("force");
-    Effect effect = make_effect(EffectKind::change, Place::remote, destroys ? Level::irreversible : Level::reversible,
-                                pushed.deletes ? "delete" : destroys ? "force-push" : "push", pushed.object,
-                                destroys ? "Commits that only the remote has cannot be recovered." : "Others will see the commits.");
+    Effect effect = make_effect(
+        EffectKind::change, Place::remote, destroys ? Level::irreversible : Level::reversible,
+        pushed.deletes ? "delete"
+        : destroys     ? "force-push"
+                       : "push",
+        pushed.object,
+        destroys ? "Commits that only the remote has cannot be recovered." : "Others will see the commits.");
     effect.environment = remote_;
     effect.branch = pushed.branch;
-    effect.evidence = setting("remote." + remote_ + ".url") + " " + setting("remote." + remote_ + ".pushurl") + " ";
+    effect.evidence =
+        setting("remote." + remote_ + ".url") + " " + setting("remote." + remote_ + ".pushurl") + " ";
     if (repository_ != nullptr) {
       const std::string source = pushed.deletes ? "" : repository_->commit_named(pushed.source).value_or("");
       effect.evidence += source;

@@ -6,10 +6,15 @@
 namespace heed::analysis {
 namespace {
 
-WorkTree::Change ref_change(std::string operation, const catalog::Step& step, const Value& name, bool may_lose) {
+WorkTree::Change ref_change(std::string operation, const catalog::Step& step, const Value& name,
+                            bool may_lose) {
   const std::string& prefix = step.text("prefix");
   const bool is_branch = prefix == "refs/heads/";
-  return {std::move(operation), (is_branch ? "branch " : prefix == "refs/tags/" ? "tag " : "ref ") + name.text,
+  return {std::move(operation),
+          (is_branch                ? "branch "
+           : prefix == "refs/tags/" ? "tag "
+                                    : "ref ") +
+              name.text,
           may_lose ? WorkTree::Risk::may_lose : WorkTree::Risk::harmless, is_branch ? name.text : ""};
 }
 
@@ -17,7 +22,9 @@ WorkTree::Change ref_change(std::string operation, const catalog::Step& step, co
 Strings refs_named(Call& call, const WorkTree& work_tree, const catalog::Step& step, const Value& name) {
   const std::string& prefix = step.text("prefix");
   if (name.known && prefix.empty() && name.text == "HEAD") return {*work_tree.ref_named("HEAD")};
-  if (name.known && prefix + name.text != "refs/stash" && !text::contains(name.text, "@{") && name.text != "-") return {prefix + name.text};
+  if (name.known && prefix + name.text != "refs/stash" && !text::contains(name.text, "@{") &&
+      name.text != "-")
+    return {prefix + name.text};
   call.record_unknown("Which commits that ref holds is not known until it runs.");
   return {};
 }
@@ -28,7 +35,8 @@ bool extends_workspace(Call& call, const std::string& path) {
   const std::string_view around = path::parent(main);
   return call.place_of_directory() == Place::workspace &&
          (call.session.zones.place_of(path) != Place::outside ||
-          (path::is_within(path, around) && !text::contains("/" + std::string(path::relative(path, around)), "/.")));
+          (path::is_within(path, around) &&
+           !text::contains("/" + std::string(path::relative(path, around)), "/.")));
 }
 
 }  // namespace
@@ -61,12 +69,15 @@ void action::git_rename_ref(Call& call, const Step& step) {
   const bool forced = step.possibly("force");
   auto work_tree = WorkTree::open(call, ref_change(forced ? "replace" : "create", step, name, forced));
   if (!work_tree) return;
-  const auto old = work_tree->ref_named(step.values("on").empty() ? "HEAD" : step.text("prefix") + step.values("on")[0].text);
+  const auto old = work_tree->ref_named(
+      step.values("on").empty() ? "HEAD" : step.text("prefix") + step.values("on")[0].text);
   for (const std::string& ref : refs_named(call, *work_tree, step, name)) {
     if (ref == old || (!forced && work_tree->ref_named(ref))) continue;
-    work_tree->set_ref(ref, old ? work_tree->world().history(work_tree->repository()).refs[*old] : world::Tip(), true);
+    work_tree->set_ref(
+        ref, old ? work_tree->world().history(work_tree->repository()).refs[*old] : world::Tip(), true);
     if (!old || step.surely("copy")) continue;
-    if (work_tree->ref_named("HEAD") == old) work_tree->world().edit_checkout(work_tree->repository()).head = ref;
+    if (work_tree->ref_named("HEAD") == old)
+      work_tree->world().edit_checkout(work_tree->repository()).head = ref;
     work_tree->set_ref(*old, std::nullopt, false);
   }
 }
@@ -74,8 +85,11 @@ void action::git_rename_ref(Call& call, const Step& step) {
 void action::git_change(Call& call, const Step& step) {
   const Level level = parse_level(step.text("level")).value_or(Level::reversible);
   const std::string& says = step.text("says");
-  Effect effect = make_effect(EffectKind::change, call.place_of_directory(), level, step.text("operation"), step.text("object"),
-                              !says.empty() ? says : level == Level::reversible ? "Nothing is lost." : "It may lose work that git holds.");
+  Effect effect = make_effect(EffectKind::change, call.place_of_directory(), level, step.text("operation"),
+                              step.text("object"),
+                              !says.empty()                ? says
+                              : level == Level::reversible ? "Nothing is lost."
+                                                           : "It may lose work that git holds.");
   if (effect.operation.empty() || effect.object.empty()) {
     effect.operation = "run";
     effect.object = call.spelling();
@@ -109,14 +123,16 @@ void action::git_worktree_remove(Call& call, const Step& step) {
     } else if (linked == nullptr || linked->root() != at->path) {
       // Git also finds a work tree by the end of its path.
       const bool has_others = !at || !target.text.starts_with('/');
-      has_others ? call.record_unknown("Which work tree that is cannot be told.") : static_cast<void>(record_change(call, "delete", *at, "It is no work tree."));
+      has_others ? call.record_unknown("Which work tree that is cannot be told.")
+                 : static_cast<void>(record_change(call, "delete", *at, "It is no work tree."));
     } else if (linked->layout().main_work_tree() != linked->root()) {
       // Even without --force, ignored files go with it.
       world::World& world = call.state.world;
       const std::size_t deleting = record_change(call, "delete", *at, "Nothing is lost.");
       const std::string head = world.checkout(*linked).head;
       auto& refs = world.edit_history(*linked).refs;
-      if (head == world::detached_head(*linked)) world.releases.edit().push_back({deleting, linked, std::exchange(refs[head], {}).commit});
+      if (head == world::detached_head(*linked))
+        world.releases.edit().push_back({deleting, linked, std::exchange(refs[head], {}).commit});
       world.edit_checkout(*linked).index = std::make_shared<const world::Files>();
       delete_at(call, *at);
     }

@@ -25,12 +25,13 @@ void action::git_stage(Call& call, const Step& step) {
   if (!pathspec) return;
   Strings paths = matching_paths(*pathspec, *work_tree->index());
   if (!step.possibly("tracked_only")) {
-    work_tree->each_untracked(*pathspec, [&](const std::string& path, const world::Node& node, catalog::Truth ignored) {
-      if (ignored != catalog::Truth::no && !step.surely("force")) return false;
-      if (!node.is_directory()) paths.push_back(path);
-      // Of a repository inside this one, git stages only the commit.
-      return !call.tree().find(work_tree->absolute(path + "/.git"));
-    });
+    work_tree->each_untracked(*pathspec,
+                              [&](const std::string& path, const world::Node& node, catalog::Truth ignored) {
+                                if (ignored != catalog::Truth::no && !step.surely("force")) return false;
+                                if (!node.is_directory()) paths.push_back(path);
+                                // Of a repository inside this one, git stages only the commit.
+                                return !call.tree().find(work_tree->absolute(path + "/.git"));
+                              });
   }
   std::ranges::sort(paths);
   if (pathspec->is_satisfied_by(paths)) stage_paths(*work_tree, paths);
@@ -45,7 +46,8 @@ void action::git_commit(Call& call, const Step& step) {
   world::Tip tip = work_tree->head();
   world::Files files = *work_tree->files_of(tip);
   const Strings paths = matching_paths(*pathspec, *work_tree->index(), files);
-  if (step.surely("all") || !step.values("on").empty()) stage_paths(*work_tree, matching_paths(*pathspec, *work_tree->index()));
+  if (step.surely("all") || !step.values("on").empty())
+    stage_paths(*work_tree, matching_paths(*pathspec, *work_tree->index()));
   const auto index = work_tree->index();
   for (const std::string& path : paths) {
     if (index->contains(path) && !agree(*index, files, path)) tip.kept.insert(index->at(path).id);
@@ -60,7 +62,8 @@ void action::git_unstage(Call& call, const Step& step) {
   auto work_tree = WorkTree::open(call, {"unstage changes in"});
   const auto pathspec = work_tree ? work_tree->pathspec(step.values("on")) : std::nullopt;
   if (!pathspec) return;
-  const auto source = step.values("from").empty() ? work_tree->head() : work_tree->resolve(step.values("from").back());
+  const auto source =
+      step.values("from").empty() ? work_tree->head() : work_tree->resolve(step.values("from").back());
   const auto files = work_tree->files_of(source.value_or(world::Tip()));
   world::Files index = *work_tree->index();
   const Strings paths = matching_paths(*pathspec, index, *files);
@@ -71,8 +74,10 @@ void action::git_unstage(Call& call, const Step& step) {
 
 void action::git_remove(Call& call, const Step& step) {
   const bool keeps_files = step.surely("cached");
-  auto work_tree = WorkTree::open(call, {keeps_files ? "stop tracking" : "delete", spelling_of(step.values("on"))});
-  const auto pathspec = work_tree && !step.values("on").empty() ? work_tree->pathspec(step.values("on")) : std::nullopt;
+  auto work_tree =
+      WorkTree::open(call, {keeps_files ? "stop tracking" : "delete", spelling_of(step.values("on"))});
+  const auto pathspec =
+      work_tree && !step.values("on").empty() ? work_tree->pathspec(step.values("on")) : std::nullopt;
   if (!pathspec) return;
   world::Files index = *work_tree->index();
   const Strings paths = matching_paths(*pathspec, index);
@@ -82,7 +87,8 @@ void action::git_remove(Call& call, const Step& step) {
     const auto committed = work_tree->files_of(work_tree->head());
     const auto is_safe = [&](const std::string& path) {
       const bool is_clean = agree(index, working, path) || !working.contains(path);
-      return keeps_files ? is_clean || agree(index, *committed, path) : is_clean && (agree(index, *committed, path) || !working.contains(path));
+      return keeps_files ? is_clean || agree(index, *committed, path)
+                         : is_clean && (agree(index, *committed, path) || !working.contains(path));
     };
     if (!std::ranges::all_of(paths, is_safe)) return;
   }
@@ -90,7 +96,9 @@ void action::git_remove(Call& call, const Step& step) {
     const auto at = call.locate(word, world::Follow::no);
     return at && !at->is_directory();
   };
-  if (!pathspec->is_satisfied_by(paths) || !(step.surely("recursive") || std::ranges::all_of(step.values("on"), names_a_file))) call.may_fail();
+  if (!pathspec->is_satisfied_by(paths) ||
+      !(step.surely("recursive") || std::ranges::all_of(step.values("on"), names_a_file)))
+    call.may_fail();
   work_tree->drop_staged(paths, {});
   if (!keeps_files) work_tree->check_out(paths, {}, world::Removal::Kind::destroyed);
   take_versions(index, paths, {});

@@ -20,9 +20,12 @@ std::optional<std::size_t> stash_position(const Values& operands) {
 // The files that a stash changes or adds.
 world::Files stashed_files(WorkTree& work_tree, const world::Stash& stash) {
   if (stash.commit.empty()) return stash.files;
-  const auto parent = [&](const char* which) { return work_tree.files_of(work_tree.resolve(known(stash.commit + which)).value_or(world::Tip())); };
+  const auto parent = [&](const char* which) {
+    return work_tree.files_of(work_tree.resolve(known(stash.commit + which)).value_or(world::Tip()));
+  };
   world::Files files = *work_tree.repository().files_of(stash.commit);
-  std::erase_if(files, [base = parent("^1"), all = files](const auto& file) { return agree(*base, all, file.first); });
+  std::erase_if(
+      files, [base = parent("^1"), all = files](const auto& file) { return agree(*base, all, file.first); });
   const auto untracked = parent("^3");
   files.insert(untracked->begin(), untracked->end());
   return files;
@@ -34,7 +37,8 @@ bool is_applied(Call& call, WorkTree& work_tree, const world::Stash& stash) {
     const auto node = call.tree().find(work_tree.absolute(file.first));
     if (!node || !node->original) return false;
     work_tree.repository().hash({&*node});
-    return node->origin.empty() ? node->blob == file.second.id : work_tree.repository().known_blob(*node) == file.second.id;
+    return node->origin.empty() ? node->blob == file.second.id
+                                : work_tree.repository().known_blob(*node) == file.second.id;
   });
 }
 
@@ -43,7 +47,8 @@ void drop_stash(Call& call, WorkTree& work_tree, std::size_t position) {
   const world::Stash stash = stashes[position];
   stashes.erase(stashes.begin() + static_cast<std::ptrdiff_t>(position));
   if (stash.commit.empty() || is_applied(call, work_tree, stash)) return;
-  work_tree.world().releases.edit().push_back({work_tree.step(), &work_tree.repository(), stash.commit, true});
+  work_tree.world().releases.edit().push_back(
+      {work_tree.step(), &work_tree.repository(), stash.commit, true});
 }
 
 }  // namespace
@@ -61,16 +66,19 @@ void action::git_stash(Call& call, const Step& step) {
   world::Files index = *work_tree->index();
   Strings paths = matching_paths(*pathspec, index, *committed);
   if (step.surely("untracked")) {
-    work_tree->each_untracked(*pathspec, [&](const std::string& path, const world::Node& node, catalog::Truth ignored) {
-      if (ignored != catalog::Truth::no && !step.surely("ignored")) return false;
-      if (!node.is_directory() && !committed->contains(path)) paths.push_back(path);
-      return !call.tree().find(work_tree->absolute(path + "/.git"));
-    });
+    work_tree->each_untracked(*pathspec,
+                              [&](const std::string& path, const world::Node& node, catalog::Truth ignored) {
+                                if (ignored != catalog::Truth::no && !step.surely("ignored")) return false;
+                                if (!node.is_directory() && !committed->contains(path)) paths.push_back(path);
+                                return !call.tree().find(work_tree->absolute(path + "/.git"));
+                              });
   }
   std::ranges::sort(paths);
   if (committed->empty() || !pathspec->is_satisfied_by(paths)) return;
   const world::Files working = work_tree->working_versions(paths);
-  std::erase_if(paths, [&](const std::string& path) { return agree(working, *committed, path) && agree(index, *committed, path); });
+  std::erase_if(paths, [&](const std::string& path) {
+    return agree(working, *committed, path) && agree(index, *committed, path);
+  });
   call.status = Status::success;
   if (paths.empty()) return;
 
@@ -102,7 +110,9 @@ void action::git_stash_apply(Call& call, const Step& step) {
   const world::Files working = work_tree->working_versions(paths);
   const auto index = work_tree->index();
   // Git refuses to overwrite an edit, and then keeps the stash.
-  const auto is_free = [&](const std::string& path) { return !working.contains(path) || agree(working, *index, path); };
+  const auto is_free = [&](const std::string& path) {
+    return !working.contains(path) || agree(working, *index, path);
+  };
   if (!std::ranges::all_of(paths, is_free)) return;
   work_tree->check_out(paths, files, world::Removal::Kind::displaced);
   for (const std::string& path : stashes[*position].commit.empty() ? Strings() : paths) {
@@ -117,10 +127,13 @@ void action::git_stash_apply(Call& call, const Step& step) {
 void action::git_stash_drop(Call& call, const Step& step) {
   const Values& operands = step.values("on");
   const bool all = step.possibly("all");
-  auto work_tree = WorkTree::open(call, {"delete", all ? "every stash" : operands.empty() ? "stash@{0}" : operands[0].text});
+  auto work_tree = WorkTree::open(call, {"delete", all                ? "every stash"
+                                                   : operands.empty() ? "stash@{0}"
+                                                                      : operands[0].text});
   if (!work_tree) return;
   const auto position = stash_position(operands);
-  if (call.session.unfollowed_stash || (!all && !position)) return call.record_unknown("Which stash that is by then is not known.");
+  if (call.session.unfollowed_stash || (!all && !position))
+    return call.record_unknown("Which stash that is by then is not known.");
   for (std::size_t i = work_tree->world().history(work_tree->repository()).stashes.size(); i-- > 0;) {
     if (all || i == *position) drop_stash(call, *work_tree, i);
   }

@@ -24,7 +24,8 @@ void restore_paths(Call& call, WorkTree& work_tree, const Values& words, const R
   // Of a commit that cannot be resolved yet, assume that it has none of the files as they are.
   const bool is_unresolved = how.source && !tip;
   const auto source = how.source ? work_tree.files_of(tip.value_or(world::Tip())) : work_tree.index();
-  const Strings paths = how.removes_nothing && !is_unresolved ? matching_paths(*pathspec, *source) : matching_paths(*pathspec, *source, index);
+  const Strings paths = how.removes_nothing && !is_unresolved ? matching_paths(*pathspec, *source)
+                                                              : matching_paths(*pathspec, *source, index);
   if (is_unresolved || !pathspec->is_satisfied_by(paths)) call.may_fail();
   if (is_unresolved) call.session.note_unseen(Unseen::by_others);
   if (how.updates_index) work_tree.drop_staged(paths, *source);
@@ -50,12 +51,14 @@ bool carry_changes_to(Call& call, WorkTree& work_tree, const world::Tip& target)
   const auto to = work_tree.files_of(target);
   world::Files index = *work_tree.index();
   Strings paths = matching_paths({}, *from, *to);
-  std::erase_if(paths, [&](const std::string& path) { return agree(*from, *to, path) || agree(index, *to, path); });
+  std::erase_if(paths,
+                [&](const std::string& path) { return agree(*from, *to, path) || agree(index, *to, path); });
   const world::Files working = work_tree.working_versions(paths);
   const auto is_in_the_way = [&](const std::string& path) {
     if (!agree(index, *from, path)) return true;
     if (!working.contains(path) || agree(index, working, path)) return false;
-    return index.contains(path) || work_tree.is_ignored(path, *call.tree().find(work_tree.absolute(path))) == catalog::Truth::no;
+    return index.contains(path) ||
+           work_tree.is_ignored(path, *call.tree().find(work_tree.absolute(path))) == catalog::Truth::no;
   };
   if (std::ranges::any_of(paths, is_in_the_way)) return false;
   work_tree.check_out(paths, *to, RemovalKind::displaced);
@@ -64,21 +67,25 @@ bool carry_changes_to(Call& call, WorkTree& work_tree, const world::Tip& target)
   return true;
 }
 
-void switch_to(Call& call, WorkTree& work_tree, const catalog::Step& step, const std::optional<world::Tip>& tip, const std::string& ref) {
+void switch_to(Call& call, WorkTree& work_tree, const catalog::Step& step,
+               const std::optional<world::Tip>& tip, const std::string& ref) {
   if (!tip) call.session.note_unseen(Unseen::by_others);
   if (!tip || !step.surely("force")) call.may_fail();
   const world::Tip target = tip.value_or(world::Tip{.files = work_tree.files_of(work_tree.head())});
   if (step.possibly("force")) discard_changes(work_tree, target);
   if (!step.possibly("force") && !carry_changes_to(call, work_tree, target)) return;
   const std::string detached = world::detached_head(work_tree.repository());
-  if (ref != detached && work_tree.ref_named("HEAD") == detached) work_tree.set_ref(detached, std::nullopt, true);
+  if (ref != detached && work_tree.ref_named("HEAD") == detached)
+    work_tree.set_ref(detached, std::nullopt, true);
   work_tree.set_ref(ref, target, true);
   work_tree.world().edit_checkout(work_tree.repository()).head = ref;
   call.status = Status::success;
 }
 
 // The first operand of checkout and reset is a commit if it names one, and else a path.
-bool starts_with_commit(WorkTree& work_tree, const Values& operands) { return !operands.empty() && work_tree.resolve(operands[0]); }
+bool starts_with_commit(WorkTree& work_tree, const Values& operands) {
+  return !operands.empty() && work_tree.resolve(operands[0]);
+}
 
 bool names_tracked_files(Call& call, WorkTree& work_tree, const Values& operands) {
   const auto pathspec = Pathspec::of(call, operands, work_tree.repository().root());
@@ -89,21 +96,28 @@ void create_branch(Call& call, const catalog::Step& step) {
   const Values& operands = step.values("on");
   const Value& name = step.values("create").back();
   const bool is_harmless = operands.empty() && !step.possibly("force") && !step.possibly("reset");
-  auto work_tree = WorkTree::open(call, {"switch to", "branch " + name.text, is_harmless ? WorkTree::Risk::harmless : WorkTree::Risk::may_lose, name.text});
+  auto work_tree =
+      WorkTree::open(call, {"switch to", "branch " + name.text,
+                            is_harmless ? WorkTree::Risk::harmless : WorkTree::Risk::may_lose, name.text});
   if (!work_tree) return;
   if (!name.known && step.possibly("reset")) return call.record_unknown_target("reset", name);
   if (work_tree->ref_named("refs/heads/" + name.text) && !step.possibly("reset")) return;
-  switch_to(call, *work_tree, step, operands.empty() ? work_tree->head() : work_tree->resolve(operands[0]), "refs/heads/" + name.text);
+  switch_to(call, *work_tree, step, operands.empty() ? work_tree->head() : work_tree->resolve(operands[0]),
+            "refs/heads/" + name.text);
 }
 
 }  // namespace
 
 void action::git_restore(Call& call, const Step& step) {
-  auto work_tree = WorkTree::open(call, {"discard changes to", step.values("on").empty() || step.values("on")[0].text == ":/" ? "" : spelling_of(step.values("on"))});
+  auto work_tree = WorkTree::open(
+      call,
+      {"discard changes to",
+       step.values("on").empty() || step.values("on")[0].text == ":/" ? "" : spelling_of(step.values("on"))});
   if (!work_tree) return;
   const Values& source = step.values("from");
   restore_paths(call, *work_tree, step.values("on"),
-                {source.empty() ? std::nullopt : std::optional(source.back()), step.possibly("index"), step.surely("overlay")});
+                {source.empty() ? std::nullopt : std::optional(source.back()), step.possibly("index"),
+                 step.surely("overlay")});
 }
 
 void action::git_checkout(Call& call, const Step& step) {
@@ -113,13 +127,18 @@ void action::git_checkout(Call& call, const Step& step) {
   auto work_tree = WorkTree::open(call, {"check out", spelling_of(paths.empty() ? operands : paths)});
   if (!work_tree) return;
   const bool has_commit = !operands.empty() && (!paths.empty() || starts_with_commit(*work_tree, operands));
-  if (paths.empty() && (operands.size() > 1 || (!has_commit && !operands.empty() && names_tracked_files(call, *work_tree, operands)))) {
+  if (paths.empty() && (operands.size() > 1 || (!has_commit && !operands.empty() &&
+                                                names_tracked_files(call, *work_tree, operands)))) {
     paths.assign(operands.begin() + (has_commit ? 1 : 0), operands.end());
   }
-  if (!paths.empty()) return restore_paths(call, *work_tree, paths, {has_commit ? std::optional(operands[0]) : std::nullopt, has_commit, true});
+  if (!paths.empty())
+    return restore_paths(call, *work_tree, paths,
+                         {has_commit ? std::optional(operands[0]) : std::nullopt, has_commit, true});
 
   const Value name = operands.empty() ? known("HEAD") : operands[0];
-  const auto remote_branch = has_commit || operands.empty() ? std::nullopt : work_tree->resolve(known("refs/remotes/origin/" + name.text));
+  const auto remote_branch = has_commit || operands.empty()
+                                 ? std::nullopt
+                                 : work_tree->resolve(known("refs/remotes/origin/" + name.text));
   std::string ref = name.text == "HEAD" ? *work_tree->ref_named("HEAD") : "refs/heads/" + name.text;
   const bool is_branch = name.text == "HEAD" || name.text == "-" || !has_commit || work_tree->ref_named(ref);
   if (step.possibly("detach") || !is_branch) ref = world::detached_head(work_tree->repository());
@@ -130,10 +149,12 @@ void action::git_reset(Call& call, const Step& step) {
   const Values& operands = step.values("on");
   const bool is_hard = step.possibly("hard");
   const bool is_soft = step.surely("soft") && !is_hard;
-  auto work_tree = WorkTree::open(call, {"reset", "", is_soft ? WorkTree::Risk::harmless : WorkTree::Risk::may_lose});
+  auto work_tree =
+      WorkTree::open(call, {"reset", "", is_soft ? WorkTree::Risk::harmless : WorkTree::Risk::may_lose});
   if (!work_tree) return;
   Values paths = step.values("paths");
-  const bool has_commit = !operands.empty() && (is_hard || is_soft || !paths.empty() || starts_with_commit(*work_tree, operands));
+  const bool has_commit =
+      !operands.empty() && (is_hard || is_soft || !paths.empty() || starts_with_commit(*work_tree, operands));
   paths.insert(paths.end(), operands.begin() + (has_commit ? 1 : 0), operands.end());
   const auto resolved = has_commit ? work_tree->resolve(operands[0]) : work_tree->head();
   if (!resolved) {
@@ -162,7 +183,8 @@ void action::git_merge(Call& call, const Step& step) {
   if (!work_tree) return;
   const auto index = work_tree->index();
   for (const Value& revision : step.values("on")) {
-    for (const auto& [path, version] : *work_tree->files_of(work_tree->resolve(revision).value_or(world::Tip()))) {
+    for (const auto& [path, version] :
+         *work_tree->files_of(work_tree->resolve(revision).value_or(world::Tip()))) {
       const auto node = index->contains(path) ? std::nullopt : call.tree().find(work_tree->absolute(path));
       if (!node || node->is_directory() || work_tree->is_ignored(path, *node) == catalog::Truth::no) continue;
       take_out(call, work_tree->step(), work_tree->absolute(path), *node, RemovalKind::displaced);

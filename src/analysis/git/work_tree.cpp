@@ -13,7 +13,8 @@ using world::Node;
 
 // The nearest `.git`, as earlier steps leave things.
 std::optional<world::Location> find_git_marker(Call& call) {
-  for (std::string_view directory = call.state.shell.directory->physical;; directory = path::parent(directory)) {
+  for (std::string_view directory = call.state.shell.directory->physical;;
+       directory = path::parent(directory)) {
     const std::string marker = path::join(directory, ".git");
     if (auto node = call.tree().find(marker)) return world::Location{marker, std::move(node)};
     if (directory == "/") return std::nullopt;
@@ -21,8 +22,10 @@ std::optional<world::Location> find_git_marker(Call& call) {
 }
 
 Node node_of(const world::Version& version, world::Disk& disk) {
-  if (version.id.starts_with('/')) return {.info = disk.info(version.id).value_or(os::FileInfo()), .origin = version.id};
-  return {.info = {.type = version.symlink ? os::FileType::symlink : os::FileType::regular}, .blob = version.id};
+  if (version.id.starts_with('/'))
+    return {.info = disk.info(version.id).value_or(os::FileInfo()), .origin = version.id};
+  return {.info = {.type = version.symlink ? os::FileType::symlink : os::FileType::regular},
+          .blob = version.id};
 }
 
 }  // namespace
@@ -42,7 +45,8 @@ Strings matching_paths(const Pathspec& pathspec, const Files& a, const Files& b)
 void take_versions(Files& files, const Strings& paths, const Files& source) {
   for (const std::string& path : paths) {
     const auto found = source.find(path);
-    found == source.end() ? static_cast<void>(files.erase(path)) : static_cast<void>(files[path] = found->second);
+    found == source.end() ? static_cast<void>(files.erase(path))
+                          : static_cast<void>(files[path] = found->second);
   }
 }
 
@@ -59,13 +63,15 @@ std::optional<WorkTree> WorkTree::open(Call& call, const Change& change) {
   const auto here = call.locate(known("."), world::Follow::yes);
   if (!here) {
     const Value target = known(change.object.empty() ? "a repository" : change.object);
-    change.risk == Risk::harmless ? record_harmless_unknown_target(call, change.operation, target) : call.record_unknown_target(change.operation, target);
+    change.risk == Risk::harmless ? record_harmless_unknown_target(call, change.operation, target)
+                                  : call.record_unknown_target(change.operation, target);
     return std::nullopt;
   }
   const auto marker = find_git_marker(call);
   const std::string root = marker ? std::string(path::parent(marker->path)) : here->path;
-  Effect effect = make_effect(EffectKind::change, session.zones.place_of(root), Level::reversible, change.operation,
-                              change.object.empty() ? session.zones.display(root) : change.object, "Nothing is lost.");
+  Effect effect =
+      make_effect(EffectKind::change, session.zones.place_of(root), Level::reversible, change.operation,
+                  change.object.empty() ? session.zones.display(root) : change.object, "Nothing is lost.");
   effect.branch = change.branch;
   effect.paths = {root};
   effect.danger.affected_count = effect.danger.unrecoverable_count = 0;
@@ -78,17 +84,22 @@ std::optional<WorkTree> WorkTree::open(Call& call, const Change& change) {
     return std::nullopt;
   }
   session.needs_git = true;
-  world::Repository* repository = marker && marker->node->origin == marker->path ? session.survey.repository_around(root) : nullptr;
+  world::Repository* repository =
+      marker && marker->node->origin == marker->path ? session.survey.repository_around(root) : nullptr;
   if (repository != nullptr && repository->root() == root) return WorkTree(call, *repository, step);
-  const bool is_elsewhere = marker || session.survey.disk().info(path::join(here->path, "HEAD")) || session.unseen == Unseen::by_others;
-  if (is_elsewhere && change.risk == Risk::may_lose) call.record_unknown("heed cannot see the repository that it acts on.");
+  const bool is_elsewhere = marker || session.survey.disk().info(path::join(here->path, "HEAD")) ||
+                            session.unseen == Unseen::by_others;
+  if (is_elsewhere && change.risk == Risk::may_lose)
+    call.record_unknown("heed cannot see the repository that it acts on.");
   return std::nullopt;
 }
 
-WorkTree::WorkTree(WorkTree&& other) noexcept : call_(other.call_), repository_(std::exchange(other.repository_, nullptr)), step_(other.step_) {}
+WorkTree::WorkTree(WorkTree&& other) noexcept
+    : call_(other.call_), repository_(std::exchange(other.repository_, nullptr)), step_(other.step_) {}
 
 WorkTree::~WorkTree() {
-  if (repository_ != nullptr && repository_->failed()) call_.record_unknown("Git could not say what the repository holds.");
+  if (repository_ != nullptr && repository_->failed())
+    call_.record_unknown("Git could not say what the repository holds.");
 }
 
 std::string WorkTree::absolute(std::string_view path) const { return path::join(repository_->root(), path); }
@@ -134,12 +145,15 @@ std::optional<world::Tip> WorkTree::resolve(const Value& revision) const {
   return commit ? std::optional(world::Tip{*commit}) : std::nullopt;
 }
 
-std::shared_ptr<const Files> WorkTree::files_of(const world::Tip& tip) const { return tip.files ? tip.files : repository_->files_of(tip.commit); }
+std::shared_ptr<const Files> WorkTree::files_of(const world::Tip& tip) const {
+  return tip.files ? tip.files : repository_->files_of(tip.commit);
+}
 
 void WorkTree::set_ref(const std::string& ref, std::optional<world::Tip> tip, bool releases) {
   auto& refs = world().edit_history(*repository_).refs;
   const auto old = refs.find(ref);
-  if (old != refs.end() && releases && !old->second.commit.empty() && (!tip || tip->commit != old->second.commit)) {
+  if (old != refs.end() && releases && !old->second.commit.empty() &&
+      (!tip || tip->commit != old->second.commit)) {
     world().releases.edit().push_back({step_, repository_, old->second.commit});
   }
   tip ? static_cast<void>(refs.insert_or_assign(ref, std::move(*tip))) : static_cast<void>(refs.erase(ref));
@@ -152,7 +166,9 @@ Files WorkTree::working_versions(const Strings& paths) {
     if (node && !node->is_directory()) files.emplace_back(&path, std::move(*node));
   }
   const auto entry_of = [&](const Node& node) {
-    return path::is_within(node.origin, repository_->root()) ? repository_->index().find(path::relative(node.origin, repository_->root())) : nullptr;
+    return path::is_within(node.origin, repository_->root())
+               ? repository_->index().find(path::relative(node.origin, repository_->root()))
+               : nullptr;
   };
   std::vector<const Node*> tracked;
   for (const auto& [path, node] : files) {
@@ -166,7 +182,10 @@ Files WorkTree::working_versions(const Strings& paths) {
     const bool is_edited = call_.session.was_edited(absolute(*path), node);
     const bool is_as_staged = entry != nullptr && !is_edited && repository_->known_blob(node) == entry->blob;
     std::string id = is_as_staged ? std::string(entry->blob) : node.origin.empty() ? node.blob : node.origin;
-    versions.emplace_hint(versions.end(), *path, world::Version{node.partial || (is_edited && node.origin.empty()) ? "" : std::move(id), node.is_symlink()});
+    versions.emplace_hint(
+        versions.end(), *path,
+        world::Version{node.partial || (is_edited && node.origin.empty()) ? "" : std::move(id),
+                       node.is_symlink()});
   }
   return versions;
 }
@@ -214,27 +233,35 @@ void WorkTree::drop_staged(const Strings& paths, const Files& kept) {
   const auto committed = files_of(head());
   Strings changed;
   for (const std::string& path : paths) {
-    if (staged->contains(path) && !agree(*staged, *committed, path) && !agree(*staged, kept, path)) changed.push_back(path);
+    if (staged->contains(path) && !agree(*staged, *committed, path) && !agree(*staged, kept, path))
+      changed.push_back(path);
   }
   const Files working = working_versions(changed);
   for (const std::string& path : changed) {
     const world::Version& version = staged->at(path);
     // A version that the command itself staged is accounted for by the file that it came from.
     if (agree(*staged, working, path) || version.id.empty() || version.id.starts_with('/')) continue;
-    note_removal(call_, {world::Removal::Kind::displaced, step_, absolute(path), {{.blob = version.id, .original = true}}});
+    note_removal(
+        call_,
+        {world::Removal::Kind::displaced, step_, absolute(path), {{.blob = version.id, .original = true}}});
   }
 }
 
 catalog::Truth WorkTree::is_ignored(const std::string& path, const Node& node) {
   if (!ignore_rules_changed_) {
-    const auto is_rule_file = [](std::string_view name) { return name.ends_with("/.gitignore") || name.ends_with("/info/exclude"); };
+    const auto is_rule_file = [](std::string_view name) {
+      return name.ends_with("/.gitignore") || name.ends_with("/info/exclude");
+    };
     ignore_rules_changed_ = std::ranges::any_of(call_.session.edited, is_rule_file) ||
-                            std::ranges::any_of(call_.tree().changes(), [&](const auto& change) { return is_rule_file(change.first); });
+                            std::ranges::any_of(call_.tree().changes(), [&](const auto& change) {
+                              return is_rule_file(change.first);
+                            });
   }
   if (*ignore_rules_changed_) return catalog::Truth::maybe;
   const std::string file = absolute(path);
   const bool is_as_listed = node.origin == file && repository_->index().find(path) == nullptr;
-  const auto ignored = is_as_listed ? repository_->ignores_existing(file) : repository_->ignores(file, node.is_directory());
+  const auto ignored =
+      is_as_listed ? repository_->ignores_existing(file) : repository_->ignores(file, node.is_directory());
   return !ignored ? catalog::Truth::maybe : *ignored ? catalog::Truth::yes : catalog::Truth::no;
 }
 
@@ -244,15 +271,19 @@ void WorkTree::each_untracked(const Pathspec& pathspec, const UntrackedVisitor& 
   const auto top = call_.tree().find(root);
   // The visitor may change the tree.
   const world::Tree before = call_.tree();
-  const bool complete = top && before.walk(root, *top, os::Detail::full, [&](const std::string& file, const Node& node) {
-    const std::string path(path::relative(file, root));
-    if (path.empty()) return true;
-    if (path::name(path) == ".git" || (node.is_directory() ? !pathspec.reaches_into(path) : staged->contains(path) || !pathspec.matches(path))) return false;
-    const auto below = staged->lower_bound(path + "/");
-    if (node.is_directory() && below != staged->end() && path::is_within(below->first, path)) return true;
-    const bool is_submodule = node.is_directory() && repository_->index().find(path) != nullptr;
-    return !is_submodule && visit(path, node, is_ignored(path, node));
-  });
+  const bool complete =
+      top && before.walk(root, *top, os::Detail::full, [&](const std::string& file, const Node& node) {
+        const std::string path(path::relative(file, root));
+        if (path.empty()) return true;
+        if (path::name(path) == ".git" ||
+            (node.is_directory() ? !pathspec.reaches_into(path)
+                                 : staged->contains(path) || !pathspec.matches(path)))
+          return false;
+        const auto below = staged->lower_bound(path + "/");
+        if (node.is_directory() && below != staged->end() && path::is_within(below->first, path)) return true;
+        const bool is_submodule = node.is_directory() && repository_->index().find(path) != nullptr;
+        return !is_submodule && visit(path, node, is_ignored(path, node));
+      });
   if (!complete) call_.record_unknown("Part of the work tree cannot be read.");
 }
 

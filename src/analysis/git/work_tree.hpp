@@ -9,7 +9,8 @@
 
 namespace heed::analysis {
 
-// The repository that a git call acts on, as earlier steps leave it. Paths are from the root of its work tree.
+// The repository that a git call acts on, as earlier steps leave it. Paths are from the root of its work
+// tree.
 class WorkTree {
  public:
   // A harmless step only matters if something is lost later, so it is followed in a thorough pass alone.
@@ -56,12 +57,14 @@ class WorkTree {
   void drop_staged(const Strings& paths, const world::Files& kept);
 
   // Visits the untracked entries, directories first, and goes into one if the visitor says so.
-  using UntrackedVisitor = std::function<bool(const std::string& path, const world::Node& node, catalog::Truth ignored)>;
+  using UntrackedVisitor =
+      std::function<bool(const std::string& path, const world::Node& node, catalog::Truth ignored)>;
   void each_untracked(const Pathspec& pathspec, const UntrackedVisitor& visit);
   catalog::Truth is_ignored(const std::string& path, const world::Node& node);
 
  private:
-  WorkTree(Call& call, world::Repository& repository, std::size_t step) : call_(call), repository_(&repository), step_(step) {}
+  WorkTree(Call& call, world::Repository& repository, std::size_t step)
+      : call_(call), repository_(&repository), step_(step) {}
 
   void make_parents(const std::string& path, world::Removal::Kind kind);
   void prune_empty_parents(const std::string& path);

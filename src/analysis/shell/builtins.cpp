@@ -24,14 +24,18 @@ Values without_separator(const Values& arguments) {
 
 void leave(Call& call, const Values& arguments, Jump jump) {
   const auto code = number_or(arguments, 0);
-  call.status = arguments.empty() ? call.state.status : !code ? Status::either : *code % 256 == 0 ? Status::success : Status::failure;
+  call.status = arguments.empty()  ? call.state.status
+                : !code            ? Status::either
+                : *code % 256 == 0 ? Status::success
+                                   : Status::failure;
   call.state.jump = jump;
 }
 
 void builtin_exit(Call& call, const Values& arguments) { leave(call, arguments, Jump::exit); }
 
 void builtin_return(Call& call, const Values& arguments) {
-  const bool can_return = !call.state.shell.locals->empty() || call.state.shell.variables->contains("BASH_SOURCE");
+  const bool can_return =
+      !call.state.shell.locals->empty() || call.state.shell.variables->contains("BASH_SOURCE");
   can_return ? leave(call, arguments, Jump::leave_function) : call.may_have_failed();
 }
 
@@ -50,8 +54,11 @@ void builtin_true(Call& /*call*/, const Values& /*arguments*/) {}
 void builtin_false(Call& call, const Values& /*arguments*/) { call.status = Status::failure; }
 
 void builtin_test(Call& call, const Values& arguments) {
-  const bool is_closed = (*call.words)[0].text.ends_with('[') && !arguments.empty() && arguments.back().text == "]";
-  call.status = evaluate_test(call.session, call.state, {arguments.begin(), arguments.end() - (is_closed ? 1 : 0)}, Comparison::strings);
+  const bool is_closed =
+      (*call.words)[0].text.ends_with('[') && !arguments.empty() && arguments.back().text == "]";
+  call.status =
+      evaluate_test(call.session, call.state, {arguments.begin(), arguments.end() - (is_closed ? 1 : 0)},
+                    Comparison::strings);
 }
 
 void builtin_let(Call& call, const Values& arguments) {
@@ -61,7 +68,8 @@ void builtin_let(Call& call, const Values& arguments) {
 
 void builtin_eval(Call& call, const Values& arguments) {
   const auto texts = texts_of(without_separator(arguments));
-  if (texts) return call.continue_from(run_text(call.session, text::join(*texts, " "), std::move(call.state)));
+  if (texts)
+    return call.continue_from(run_text(call.session, text::join(*texts, " "), std::move(call.state)));
   call.record_doubt("The text that it evaluates is not known until it runs.");
   call.may_have_failed();
 }
@@ -75,7 +83,8 @@ void builtin_source(Call& call, const Values& arguments) {
 void builtin_exec(Call& call, const Values& arguments) {
   const Values words = without_separator(arguments);
   if (words.empty()) return;
-  if (words[0].text.starts_with('-')) return call.record_doubt("Its flags change the program's name or environment.");
+  if (words[0].text.starts_with('-'))
+    return call.record_doubt("Its flags change the program's name or environment.");
   States ends = run_program(call.session, words, std::move(call.state));
   for (State& end : ends) end.jump = Jump::exit;
   call.continue_from(std::move(ends));
@@ -92,7 +101,9 @@ void builtin_trap(Call& call, const Values& arguments) {
     if (words[0].text == "-") continue;
     call.state.shell.traps.edit().emplace(name, words[0]);
     // Any other trap may fire at once.
-    if (!is_exit) explore(call.session, call.state, [&](State state) { return run_text(call.session, words[0].text, std::move(state)); });
+    if (!is_exit)
+      explore(call.session, call.state,
+              [&](State state) { return run_text(call.session, words[0].text, std::move(state)); });
   }
 }
 
@@ -114,26 +125,33 @@ void builtin_shift(Call& call, const Values& arguments) {
 void set_option(Call& call, std::string_view name, bool on) {
   struct Known {
     std::string_view names;
-    bool Options::*option;
+    bool Options::* option;
   };
-  constexpr std::array<Known, 7> followed{{{"e errexit", &Options::errexit}, {"pipefail", &Options::pipefail},
-                                           {"f noglob", &Options::noglob}, {"a allexport", &Options::allexport},
-                                           {"dotglob", &Options::dotglob}, {"nullglob", &Options::nullglob},
+  constexpr std::array<Known, 7> followed{{{"e errexit", &Options::errexit},
+                                           {"pipefail", &Options::pipefail},
+                                           {"f noglob", &Options::noglob},
+                                           {"a allexport", &Options::allexport},
+                                           {"dotglob", &Options::dotglob},
+                                           {"nullglob", &Options::nullglob},
                                            {"globstar", &Options::globstar}}};
   // These can only stop a command sooner, or change what it reports.
   constexpr std::string_view harmless =
       "u nounset x xtrace v verbose E errtrace T functrace C noclobber b notify h hashall m monitor n noexec "
       "failglob inherit_errexit extglob checkwinsize histappend huponexit history";
   for (const Known& each : followed) {
-    if (text::is_one_of(name, each.names)) return static_cast<void>(call.state.shell.options.*each.option = on);
+    if (text::is_one_of(name, each.names))
+      return static_cast<void>(call.state.shell.options.*each.option = on);
   }
-  if (!text::is_one_of(name, harmless)) call.record_doubt("It sets a shell option that changes what later commands mean.");
+  if (!text::is_one_of(name, harmless))
+    call.record_doubt("It sets a shell option that changes what later commands mean.");
 }
 
 void builtin_set(Call& call, const Values& arguments) {
-  if (arguments.empty()) return call.record_credential("print", "the whole environment", "It may hold credentials.");
+  if (arguments.empty())
+    return call.record_credential("print", "the whole environment", "It may hold credentials.");
   auto word = arguments.begin();
-  for (; word != arguments.end() && word->known && word->text != "--" && word->text.find_first_of("-+") == 0; ++word) {
+  for (; word != arguments.end() && word->known && word->text != "--" && word->text.find_first_of("-+") == 0;
+       ++word) {
     const std::string flags = word->text;
     for (const char& letter : std::string_view(flags).substr(1)) {
       if (letter != 'o') set_option(call, {&letter, 1}, flags[0] == '-');
@@ -148,7 +166,9 @@ void builtin_set(Call& call, const Values& arguments) {
 
 void builtin_shopt(Call& call, const Values& arguments) {
   const auto has = [&](char flag) {
-    return std::ranges::any_of(arguments, [&](const Value& word) { return word.text.starts_with('-') && text::contains(word.text, flag); });
+    return std::ranges::any_of(arguments, [&](const Value& word) {
+      return word.text.starts_with('-') && text::contains(word.text, flag);
+    });
   };
   if (!has('s') && !has('u')) return call.may_have_failed();
   for (const Value& word : arguments) {
@@ -159,9 +179,14 @@ void builtin_shopt(Call& call, const Values& arguments) {
 // alias, hash and enable can make a name mean another program.
 void builtin_rename(Call& call, const Values& arguments) {
   const auto renames = [&](const Value& word) {
-    return !word.known || (call.tool == "alias" ? text::contains(word.text, '=') : word.text.starts_with('-') && word.text.find_first_of(call.tool == "hash" ? "p" : "fn") != std::string::npos);
+    return !word.known ||
+           (call.tool == "alias"
+                ? text::contains(word.text, '=')
+                : word.text.starts_with('-') &&
+                      word.text.find_first_of(call.tool == "hash" ? "p" : "fn") != std::string::npos);
   };
-  if (std::ranges::any_of(arguments, renames)) call.record_doubt("It makes a command's name stand for something else.");
+  if (std::ranges::any_of(arguments, renames))
+    call.record_doubt("It makes a command's name stand for something else.");
   call.may_have_failed();
   call.output = Stream::unknown();
 }
@@ -201,7 +226,8 @@ constexpr auto builtin_table = std::to_array<Builtin>({
 }  // namespace
 
 void action::builtin(Call& call, const Step& step) {
-  const auto* found = std::ranges::find_if(builtin_table, [&](const Builtin& each) { return text::is_one_of(call.tool, each.names); });
+  const auto* found = std::ranges::find_if(
+      builtin_table, [&](const Builtin& each) { return text::is_one_of(call.tool, each.names); });
   if (found == builtin_table.end()) return call.record_unknown("Bash has no such builtin.");
   call.output = Stream();
   found->follow(call, step.values("on"));

@@ -14,7 +14,8 @@ catalog::Truth selects(Session& session, State& state, const shell::Case::Arm& a
   catalog::Truth truth = catalog::Truth::no;
   for (const shell::Word& word : arm.patterns) {
     const Value pattern = expand_pattern(session, state, word);
-    if (pattern.text == "*" || (pattern.known && subject.known && glob::matches(pattern.text, subject.text))) {
+    if (pattern.text == "*" ||
+        (pattern.known && subject.known && glob::matches(pattern.text, subject.text))) {
       truth = catalog::Truth::yes;
     } else if (!pattern.known || !subject.known) {
       truth = std::max(truth, catalog::Truth::maybe);
@@ -38,7 +39,9 @@ struct CompoundRunner {
 
   States operator()(const shell::Simple& /*simple*/) const { return ending_with(Status::either); }
   States operator()(const shell::Group& group) const { return following(group.body)(std::move(state)); }
-  States operator()(const shell::Subshell& subshell) const { return run_apart(session, std::move(state), following(subshell.body)); }
+  States operator()(const shell::Subshell& subshell) const {
+    return run_apart(session, std::move(state), following(subshell.body));
+  }
   States operator()(const shell::While& loop) const { return run_while(session, loop, std::move(state)); }
   States operator()(const shell::For& loop) const { return run_for(session, loop, std::move(state)); }
 
@@ -57,7 +60,8 @@ struct CompoundRunner {
       if (undecided.empty()) explore_unreached(session, before, following(arm.condition));
       Branches branches = branch(run_condition(session, arm.condition, std::move(undecided)));
       if (branches.succeeded.empty()) {
-        explore_unreached(session, branches.failed.empty() ? before : branches.failed.front(), following(arm.body));
+        explore_unreached(session, branches.failed.empty() ? before : branches.failed.front(),
+                          following(arm.body));
       }
       append(ends, run_list(session, arm.body, std::move(branches.succeeded)));
       append(ends, std::move(branches.jumping));
@@ -100,14 +104,20 @@ struct CompoundRunner {
   }
 
   States operator()(const shell::ArithmeticCommand& arithmetic) const {
-    const Value result = evaluate_arithmetic(session, state, expand_text(session, state, arithmetic.expression));
-    return ending_with(!result.known ? Status::either : result.text == "0" ? Status::failure : Status::success);
+    const Value result =
+        evaluate_arithmetic(session, state, expand_text(session, state, arithmetic.expression));
+    return ending_with(!result.known        ? Status::either
+                       : result.text == "0" ? Status::failure
+                                            : Status::success);
   }
 
   States operator()(const shell::Function& function) const {
     // Where the agent's shell lives on, a later command would reach this body under a tool's name.
-    const bool hides_a_tool = session.context.catalog.declares(function.name) || function.name == "command_not_found_handle";
-    if (hides_a_tool) explore_unreached(session, state, [&](State from) { return run_command(session, *function.body, std::move(from)); });
+    const bool hides_a_tool =
+        session.context.catalog.declares(function.name) || function.name == "command_not_found_handle";
+    if (hides_a_tool)
+      explore_unreached(session, state,
+                        [&](State from) { return run_command(session, *function.body, std::move(from)); });
     state.shell.functions.edit()[function.name] = function.body;
     return ending_with(Status::success);
   }
@@ -115,7 +125,9 @@ struct CompoundRunner {
   States operator()(const shell::Coprocess& coprocess) const {
     State job = state;
     job.input = Stream::unknown();
-    States ends = run_apart(session, std::move(job), [&](State from) { return run_command(session, *coprocess.body, std::move(from)); });
+    States ends = run_apart(session, std::move(job), [&](State from) {
+      return run_command(session, *coprocess.body, std::move(from));
+    });
     append(ends, ending_with(Status::success));
     return ends;
   }

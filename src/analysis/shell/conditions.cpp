@@ -16,13 +16,17 @@ std::optional<bool> test_file(Session& session, State& state, std::string_view o
   // Outside the workspace the command may see what heed cannot, as under sudo.
   if (!at || (!at->node && session.zones.place_of(at->path) == Place::outside)) return std::nullopt;
   if (!at->node || !at->reachable) return false;
-  const os::FileType wanted = of_link ? os::FileType::symlink : op == "-d" ? os::FileType::directory : os::FileType::regular;
+  const os::FileType wanted = of_link      ? os::FileType::symlink
+                              : op == "-d" ? os::FileType::directory
+                                           : os::FileType::regular;
   return op == "-e" || at->node->info.type == wanted;
 }
 
-std::optional<bool> compare(const Value& left, std::string_view op, const Value& right, Comparison comparison) {
+std::optional<bool> compare(const Value& left, std::string_view op, const Value& right,
+                            Comparison comparison) {
   if (text::is_one_of(op, "= == !=")) {
-    const bool equal = comparison == Comparison::patterns ? glob::matches(right.text, left.text) : left.text == right.text;
+    const bool equal =
+        comparison == Comparison::patterns ? glob::matches(right.text, left.text) : left.text == right.text;
     // `[[` always takes extended patterns.
     if (comparison == Comparison::patterns && text::contains(right.text, '(')) return std::nullopt;
     return equal == (op != "!=");
@@ -30,13 +34,16 @@ std::optional<bool> compare(const Value& left, std::string_view op, const Value&
   const auto a = text::to_integer(left.text);
   const auto b = text::to_integer(right.text);
   const auto is_octal = [](const Value& value) { return value.text.size() > 1 && value.text[0] == '0'; };
-  if (!a || !b || is_octal(left) || is_octal(right) || !text::is_one_of(op, "-eq -ne -lt -le -gt -ge")) return std::nullopt;
+  if (!a || !b || is_octal(left) || is_octal(right) || !text::is_one_of(op, "-eq -ne -lt -le -gt -ge"))
+    return std::nullopt;
   return text::is_one_of(op, *a < *b ? "-ne -lt -le" : *a > *b ? "-ne -gt -ge" : "-eq -le -ge");
 }
 
-std::optional<bool> decide(Session& session, State& state, std::span<const Value> words, Comparison comparison) {
+std::optional<bool> decide(Session& session, State& state, std::span<const Value> words,
+                           Comparison comparison) {
   if (words.size() <= 1) return !words.empty() && !words[0].text.empty();
-  if (words.size() == 3 && words[0].text != "!") return compare(words[0], words[1].text, words[2], comparison);
+  if (words.size() == 3 && words[0].text != "!")
+    return compare(words[0], words[1].text, words[2], comparison);
   if (words[0].text == "!" && words.size() <= 4 && !(words.size() == 3 && words[1].text.ends_with('='))) {
     const auto inner = decide(session, state, words.subspan(1), comparison);
     return inner ? std::optional(!*inner) : std::nullopt;

@@ -19,7 +19,8 @@ struct BuiltinArguments {
   // `valued` lists the letters that take a value.
   BuiltinArguments(const Values& words, std::string_view valued) {
     auto word = words.begin();
-    for (; word != words.end() && word->known && word->text.size() > 1 && text::contains("-+", word->text[0]); ++word) {
+    for (; word != words.end() && word->known && word->text.size() > 1 && text::contains("-+", word->text[0]);
+         ++word) {
       const std::string letters = word->text.substr(1);
       const std::size_t at = letters.find_first_of(valued);
       flags += letters.substr(0, at == std::string::npos ? at : at + 1);
@@ -33,31 +34,39 @@ struct BuiltinArguments {
   bool has(std::string_view any_of) const { return flags.find_first_of(any_of) != std::string::npos; }
 };
 
-Values open_array(const std::string& name) { return {{.text = "${" + name + "[…]}", .known = false, .splits = true}}; }
+Values open_array(const std::string& name) {
+  return {{.text = "${" + name + "[…]}", .known = false, .splits = true}};
+}
 
 // The variable that a word names, without a subscript. Empty, after saying why, if that is not known.
 std::string variable_named(Call& call, const Value& word) {
   check_for_hidden_code(call.session, call.state, word);
   const std::string_view start = known_start(word);
   const std::size_t end = start.find_first_of("[+=");
-  if (!word.known && end == std::string_view::npos) call.record_doubt("Which variable it sets is not known until it runs.");
-  return (word.known || end != std::string_view::npos) && text::is_identifier(start.substr(0, end)) ? std::string(start.substr(0, end)) : "";
+  if (!word.known && end == std::string_view::npos)
+    call.record_doubt("Which variable it sets is not known until it runs.");
+  return (word.known || end != std::string_view::npos) && text::is_identifier(start.substr(0, end))
+             ? std::string(start.substr(0, end))
+             : "";
 }
 
 void assign_named(Call& call, const Value& word, Values elements) {
   const std::string name = variable_named(call, word);
-  if (!name.empty()) assign(call.session, call.state, name, name == word.text ? std::move(elements) : open_array(name));
+  if (!name.empty())
+    assign(call.session, call.state, name, name == word.text ? std::move(elements) : open_array(name));
 }
 
 void declare_one(Call& call, const BuiltinArguments& given, const Value& word) {
   const std::string name = variable_named(call, word);
   if (name.empty()) return;
   Shell& shell = call.state.shell;
-  const bool is_local = !shell.locals->empty() && (call.tool == "local" || (call.tool == "declare" && !given.has("g")));
+  const bool is_local =
+      !shell.locals->empty() && (call.tool == "local" || (call.tool == "declare" && !given.has("g")));
   if (is_local) save_variable(shell, name, shell.locals.edit().back());
   Values elements = is_local ? Values() : look_up(call.session, shell, name);
   if (word.text != name) {
-    const bool is_simple = word.text[name.size()] == '=' && !given.has("aAilu") && !word.text.ends_with("=(…)");
+    const bool is_simple =
+        word.text[name.size()] == '=' && !given.has("aAilu") && !word.text.ends_with("=(…)");
     elements = is_simple ? Values{rest_of(word, name.size() + 1)} : open_array(name);
   }
   Variable& variable = assign(call.session, call.state, name, std::move(elements));
@@ -69,7 +78,8 @@ void declare_one(Call& call, const BuiltinArguments& given, const Value& word) {
 void assign_fields(Call& call, const Values& names, std::string_view line, bool splits) {
   for (const Value& name : names) {
     if (splits) line = text::trim(line);
-    const std::size_t end = splits && &name != &names.back() ? std::min(line.find_first_of(" \t"), line.size()) : line.size();
+    const std::size_t end =
+        splits && &name != &names.back() ? std::min(line.find_first_of(" \t"), line.size()) : line.size();
     assign_named(call, name, {known(std::string(line.substr(0, end)))});
     line.remove_prefix(end);
   }
@@ -81,12 +91,17 @@ void builtin::declare(Call& call, const Values& arguments) {
   const BuiltinArguments given(arguments, "");
   call.output = Stream::unknown();
   if (given.has("fF")) {
-    if (call.tool == "export" || given.has("x")) call.record_doubt("It passes a function on to the programs that follow.");
+    if (call.tool == "export" || given.has("x"))
+      call.record_doubt("It passes a function on to the programs that follow.");
     return call.may_have_failed();
   }
-  if (given.has("n") && call.tool != "export") return call.record_doubt("It makes one variable stand for another.");
-  const auto names_secret = [&](const Value& word) { return call.session.zones.lists(catalog::List::credential_variables, word.text); };
-  if (given.operands.empty() ? call.tool != "local" : given.has("p") && std::ranges::any_of(given.operands, names_secret)) {
+  if (given.has("n") && call.tool != "export")
+    return call.record_doubt("It makes one variable stand for another.");
+  const auto names_secret = [&](const Value& word) {
+    return call.session.zones.lists(catalog::List::credential_variables, word.text);
+  };
+  if (given.operands.empty() ? call.tool != "local"
+                             : given.has("p") && std::ranges::any_of(given.operands, names_secret)) {
     return call.record_credential("print", "the shell's variables", "They may hold credentials.");
   }
   if (given.has("p")) return call.may_have_failed();
@@ -115,7 +130,8 @@ void builtin::read(Call& call, const Values& arguments) {
   const char end_mark = delimiter == given.values.end() ? '\n' : delimiter->second.text[0];
   Stream& input = call.state.input;
   const std::string_view rest = input.rest();
-  const bool is_plain_read = !given.has("anNu") && separators.known && (given.has("r") || !text::contains(rest, '\\')) &&
+  const bool is_plain_read = !given.has("anNu") && separators.known &&
+                             (given.has("r") || !text::contains(rest, '\\')) &&
                              (separators.text.empty() || separators.text == " \t\n");
   if (input.is_exact() && is_plain_read) {
     const std::size_t end = rest.find(end_mark);
@@ -124,20 +140,27 @@ void builtin::read(Call& call, const Values& arguments) {
     call.status = end == std::string_view::npos ? Status::failure : Status::success;
     return assign_fields(call, names, line, !separators.text.empty() && !given.operands.empty());
   }
-  const bool takes_lines = is_plain_read && names.size() == 1 && (separators.text.empty() || !text::contains(rest, ' '));
-  const Stream source = takes_lines || (input.shape == Stream::Shape::words && !given.has("u")) ? input : Stream::unknown();
-  for (const Value& name : names) assign_named(call, name, {value_of_stream(call.session, source, "$" + name.text)});
-  if (given.has("a") && given.values.contains('a')) assign_named(call, given.values.at('a'), open_array(given.values.at('a').text));
+  const bool takes_lines =
+      is_plain_read && names.size() == 1 && (separators.text.empty() || !text::contains(rest, ' '));
+  const Stream source =
+      takes_lines || (input.shape == Stream::Shape::words && !given.has("u")) ? input : Stream::unknown();
+  for (const Value& name : names)
+    assign_named(call, name, {value_of_stream(call.session, source, "$" + name.text)});
+  if (given.has("a") && given.values.contains('a'))
+    assign_named(call, given.values.at('a'), open_array(given.values.at('a').text));
   if (input.is_exact() && !given.has("u")) input = Stream::unknown();
   call.may_have_failed();
 }
 
 void builtin::forget_names(Call& call, const Values& arguments) {
-  if (std::ranges::any_of(arguments, [](const Value& word) { return word.text.starts_with('-') && text::contains(word.text, 'C'); })) {
+  if (std::ranges::any_of(arguments, [](const Value& word) {
+        return word.text.starts_with('-') && text::contains(word.text, 'C');
+      })) {
     call.record_doubt("It runs a callback for the lines that it reads.");
   }
   for (const Value& word : arguments) assign_named(call, word, open_array(word.text));
-  for (const char* name : {"MAPFILE", "OPTARG", "OPTIND"}) assign_named(call, known(name), {unknown_value("$" + std::string(name))});
+  for (const char* name : {"MAPFILE", "OPTARG", "OPTIND"})
+    assign_named(call, known(name), {unknown_value("$" + std::string(name))});
   call.may_have_failed();
 }
 
@@ -149,7 +172,8 @@ void builtin::printf(Call& call, const Values& arguments) {
     return;
   }
   const BuiltinArguments given(arguments, "v");
-  if (!given.values.contains('v')) return call.record_doubt("Which variable it sets is not known until it runs.");
+  if (!given.values.contains('v'))
+    return call.record_doubt("Which variable it sets is not known until it runs.");
   disclose_arguments(call, "copy");
   const Stream text = printed_by(call, Printer::printf, given.operands);
   const Value& name = given.values.at('v');

@@ -9,7 +9,8 @@ namespace {
 
 void enter_directory(Call& call, std::optional<Directory> directory) {
   Shell& shell = call.state.shell;
-  assign(call.session, call.state, "OLDPWD", {shell.directory ? known(shell.directory->logical) : unknown_value("$OLDPWD")});
+  assign(call.session, call.state, "OLDPWD",
+         {shell.directory ? known(shell.directory->logical) : unknown_value("$OLDPWD")});
   shell.variables.edit().erase("PWD");
   shell.directory = std::move(directory);
 }
@@ -17,23 +18,28 @@ void enter_directory(Call& call, std::optional<Directory> directory) {
 // Bash folds `..` by spelling first, and resolves it on the disk only if that leads nowhere.
 std::optional<Directory> directory_named(Call& call, const Value& name, bool physically, bool& exists) {
   const auto physical = call.locate(name, world::Follow::yes);
-  const bool may_be_searched = call.state.shell.variables->contains("CDPATH") && !name.text.starts_with('/') && !name.text.starts_with('.');
+  const bool may_be_searched = call.state.shell.variables->contains("CDPATH") &&
+                               !name.text.starts_with('/') && !name.text.starts_with('.');
   if (!physical || may_be_searched) return std::nullopt;
-  const std::string logical = path::normalize(path::join(call.state.shell.directory ? call.state.shell.directory->logical : "/", name.text));
+  const std::string logical = path::normalize(
+      path::join(call.state.shell.directory ? call.state.shell.directory->logical : "/", name.text));
   const world::Location spelled = call.tree().locate(logical, world::Follow::yes);
   const bool by_spelling = !physically && (spelled.is_directory() || !physical->is_directory());
   const world::Location& at = by_spelling ? spelled : *physical;
-  exists = at.is_directory() && physical->reachable && (at.node->origin.empty() || os::can_enter(at.node->origin));
+  exists =
+      at.is_directory() && physical->reachable && (at.node->origin.empty() || os::can_enter(at.node->origin));
   return Directory{by_spelling ? logical : at.path, at.path};
 }
 
 }  // namespace
 
 void builtin::cd(Call& call, const Values& arguments) {
-  const auto first = std::ranges::find_if_not(arguments, [](const Value& word) { return text::is_one_of(word.text, "-L -P -e --"); });
+  const auto first = std::ranges::find_if_not(
+      arguments, [](const Value& word) { return text::is_one_of(word.text, "-L -P -e --"); });
   const bool physically = std::ranges::any_of(arguments, [](const Value& word) { return word.text == "-P"; });
   Values names(first, arguments.end());
-  if (names.empty() || names[0].text == "-") names = look_up(call.session, call.state.shell, names.empty() ? "HOME" : "OLDPWD");
+  if (names.empty() || names[0].text == "-")
+    names = look_up(call.session, call.state.shell, names.empty() ? "HOME" : "OLDPWD");
   if (names.size() == 1 && names[0].known && names[0].text.empty()) return;
   bool exists = false;
   const auto directory = names.empty() ? std::nullopt : directory_named(call, names[0], physically, exists);

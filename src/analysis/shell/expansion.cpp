@@ -59,17 +59,22 @@ class WordExpander {
 
   // In the operand of ${x:-a b}, even literal text is split.
   void add_unquoted(std::string_view text) {
-    within_ != nullptr ? fields_.add_expansion(known(std::string(text)), false) : fields_.add_literal(text, false);
+    within_ != nullptr ? fields_.add_expansion(known(std::string(text)), false)
+                       : fields_.add_literal(text, false);
   }
 
-  void add(const shell::Parameter& parameter) { expand_parameter(session_, state_, parameter, part_, fields_); }
+  void add(const shell::Parameter& parameter) {
+    expand_parameter(session_, state_, parameter, part_, fields_);
+  }
 
   void add(const shell::Substitution& substitution) {
-    if (substitution.malformed) Call{session_, state_}.record_unknown("A command substitution in it cannot be parsed.");
+    if (substitution.malformed)
+      Call{session_, state_}.record_unknown("A command substitution in it cannot be parsed.");
     const Stream output = run_substitution(session_, state_, substitution.body, state_.input);
     if (output.is_exact()) {
       const std::string_view text = output.rest();
-      const std::string value = text::replace_all(text.substr(0, text.find_last_not_of('\n') + 1), {"\0", 1}, "");
+      const std::string value =
+          text::replace_all(text.substr(0, text.find_last_not_of('\n') + 1), {"\0", 1}, "");
       return fields_.add_expansion(known(value), part_.quoted);
     }
     fields_.add_expansion(value_of_stream(session_, output, "$(…)"), part_.quoted);
@@ -121,7 +126,8 @@ void expand_one(Session& session, State& state, const shell::Word& word, Values&
 
 }  // namespace
 
-void expand_into(Session& session, State& state, const shell::Word& word, Fields& fields, const shell::Part* within) {
+void expand_into(Session& session, State& state, const shell::Word& word, Fields& fields,
+                 const shell::Part* within) {
   WordExpander(session, state, fields, within).expand(word);
 }
 
@@ -134,7 +140,8 @@ Values expand_words(Session& session, State& state, std::span<const shell::Word>
     } else if (const auto alternatives = shell::expand_braces(word, max_brace_words)) {
       for (const shell::Word& alternative : *alternatives) expand_one(session, state, alternative, values);
     } else {
-      session.budget().stop("A brace expansion passes the limit of 20,000 words, or spells another expansion.");
+      session.budget().stop(
+          "A brace expansion passes the limit of 20,000 words, or spells another expansion.");
     }
   }
   return values;

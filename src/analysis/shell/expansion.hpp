@@ -16,7 +16,8 @@ Value expand_text(Session& session, State& state, const shell::Word& word);
 Value expand_pattern(Session& session, State& state, const shell::Word& word);
 
 // Adds a word's parts to a word being built. `within` is the expansion that it is an operand of, if any.
-void expand_into(Session& session, State& state, const shell::Word& word, Fields& fields, const shell::Part* within = nullptr);
+void expand_into(Session& session, State& state, const shell::Word& word, Fields& fields,
+                 const shell::Part* within = nullptr);
 
 // What a substitution or `read` makes of a stream that is not exact.
 Value value_of_stream(Session& session, const Stream& stream, std::string spelling);

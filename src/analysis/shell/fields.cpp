@@ -65,7 +65,9 @@ void Fields::add_unknown(const Value& value, bool quoted) {
   hint_.own_process = hint.own_process && field.text.empty();
   if (field.known) {
     const std::string_view start = known_start(value);
-    field.known_prefix = field.text.size() + (quoted || !separators_ ? start.size() : std::min(start.find_first_of(" \t\n"), start.size()));
+    field.known_prefix =
+        field.text.size() +
+        (quoted || !separators_ ? start.size() : std::min(start.find_first_of(" \t\n"), start.size()));
     field.plain = true;
   }
   field.known = false;

@@ -16,7 +16,8 @@ class Fields {
   };
 
   // Without `separators`, nothing is split.
-  Fields(Session& session, std::optional<Value> separators) : session_(session), separators_(std::move(separators)) {}
+  Fields(Session& session, std::optional<Value> separators)
+      : session_(session), separators_(std::move(separators)) {}
 
   void add_literal(std::string_view text, bool quoted);
   void add_expansion(const Value& value, bool quoted);

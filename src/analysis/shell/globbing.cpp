@@ -11,7 +11,10 @@ namespace {
 class Globber {
  public:
   Globber(Session& session, const State& state, std::string directory)
-      : session_(session), tree_(state.world.tree), options_(state.shell.options), directory_(std::move(directory)) {}
+      : session_(session),
+        tree_(state.world.tree),
+        options_(state.shell.options),
+        directory_(std::move(directory)) {}
 
   // `done` is the text matched so far: empty, or ending in a slash.
   void match(const std::string& done, std::string_view pattern) {
@@ -22,7 +25,8 @@ class Globber {
       const std::string next = done + glob::unescape(component);
       if (slash != std::string_view::npos) return match(next + "/", pattern.substr(slash + 1));
       const world::Location at = locate(next, world::Follow::no);
-      if (at.reachable && at.node && (!component.empty() || at.is_directory()) && !next.empty()) matches.push_back(next);
+      if (at.reachable && at.node && (!component.empty() || at.is_directory()) && !next.empty())
+        matches.push_back(next);
       return;
     }
     const bool any_depth = options_.globstar && component == "**";
@@ -69,7 +73,8 @@ void expand_wildcards(Session& session, const State& state, Fields::Field field,
                         std::ranges::count(field.pattern, '/') < max_components;
   if (!can_look) {
     const std::size_t wildcard = field.value.text.find_first_of("*?[");
-    return words.push_back({.text = std::move(field.value.text), .known = false, .known_prefix = wildcard, .splits = true});
+    return words.push_back(
+        {.text = std::move(field.value.text), .known = false, .known_prefix = wildcard, .splits = true});
   }
   Globber globber(session, state, shell.directory ? shell.directory->physical : "/");
   globber.match("", field.pattern);

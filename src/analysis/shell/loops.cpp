@@ -36,11 +36,14 @@ bool is_settled(const State& before, const State& after) {
 }
 
 void repeat_from(Session& session, const State& start, const Continuation& body, int passes, States& ends) {
-  const auto knowledge = [&] { return std::tuple(session.unseen, session.downloaded, session.edited.size()); };
+  const auto knowledge = [&] {
+    return std::tuple(session.unseen, session.downloaded, session.edited.size());
+  };
   const auto known_before = knowledge();
   for (State& after : run_pass(session, only(start), body, ends)) {
     widen(session, after, start);
-    const bool settled = is_settled(start, after) && known_before == knowledge() && (passes > 1 || start.world == after.world);
+    const bool settled =
+        is_settled(start, after) && known_before == knowledge() && (passes > 1 || start.world == after.world);
     if (!settled && passes == max_passes) {
       Call{session, after}.record_doubt("A loop in it changes something new on every pass.");
     } else if (!settled && !session.budget().stopped()) {
@@ -78,7 +81,8 @@ States run_for(Session& session, const shell::For& loop, State state) {
   for (const Value& item : items) {
     if (session.budget().stopped()) break;
     if (item.splits) {
-      states = advance(session, std::move(states), [&](State from) { return run_repeatedly(session, std::move(from), body_with(item)); });
+      states = advance(session, std::move(states),
+                       [&](State from) { return run_repeatedly(session, std::move(from), body_with(item)); });
     } else {
       states = run_pass(session, std::move(states), body_with(item), left);
     }
@@ -108,7 +112,9 @@ States run_while(Session& session, const shell::While& loop, State state) {
   unread.input = Stream::of(std::string(no_item) + "\n");
 
   // A loop that reads known lines, or shifts known arguments, is followed pass by pass. It must end.
-  const auto left_to_do = [](const State& at) { return (at.input.is_exact() ? at.input.rest().size() : 0) + at.shell.arguments->size(); };
+  const auto left_to_do = [](const State& at) {
+    return (at.input.is_exact() ? at.input.rest().size() : 0) + at.shell.arguments->size();
+  };
   States left;
   States states = only(std::move(state));
   while (!states.empty() && !session.budget().stopped()) {
@@ -116,7 +122,8 @@ States run_while(Session& session, const shell::While& loop, State state) {
     for (State& from : states) {
       const std::size_t before = left_to_do(from);
       for (State& after : run_pass(session, only(std::move(from)), pass, left)) {
-        left_to_do(after) < before ? next.push_back(std::move(after)) : append(left, run_repeatedly(session, std::move(after), pass));
+        left_to_do(after) < before ? next.push_back(std::move(after))
+                                   : append(left, run_repeatedly(session, std::move(after), pass));
       }
     }
     merge_states(session, next);

@@ -26,29 +26,40 @@ std::string trim_by_pattern(std::string_view value, std::string_view op, std::st
   return std::string(value);
 }
 
-std::optional<std::string> replace_literal(const std::string& value, std::string_view op, std::string_view pattern,
-                                           const std::string& replacement) {
-  if (pattern.empty() || glob::has_wildcard(pattern) || replacement.find_first_of("&\\") != std::string::npos) return std::nullopt;
+std::optional<std::string> replace_literal(const std::string& value, std::string_view op,
+                                           std::string_view pattern, const std::string& replacement) {
+  if (pattern.empty() || glob::has_wildcard(pattern) || replacement.find_first_of("&\\") != std::string::npos)
+    return std::nullopt;
   const std::string from = glob::unescape(pattern);
   if (op == "//") return text::replace_all(value, from, replacement);
   const std::size_t at = op == "/%" ? value.rfind(from) : value.find(from);
   const bool is_anchored = op == "/" || (op == "/#" ? at == 0 : at + from.size() == value.size());
-  return at == std::string::npos || !is_anchored ? value : std::string(value).replace(at, from.size(), replacement);
+  return at == std::string::npos || !is_anchored ? value
+                                                 : std::string(value).replace(at, from.size(), replacement);
 }
 
 class ParameterExpander {
  public:
-  ParameterExpander(Session& session, State& state, const shell::Parameter& parameter, const shell::Part& part, Fields& fields)
-      : session_(session), state_(state), parameter_(parameter), part_(part), fields_(fields), op_(parameter.op) {}
+  ParameterExpander(Session& session, State& state, const shell::Parameter& parameter,
+                    const shell::Part& part, Fields& fields)
+      : session_(session),
+        state_(state),
+        parameter_(parameter),
+        part_(part),
+        fields_(fields),
+        op_(parameter.op) {}
 
   void expand() {
     select();
-    if (parameter_.length) return add({is_list_ && is_counted() ? known(std::to_string(values_.size())) : plain_value("${#…}")});
+    if (parameter_.length)
+      return add({is_list_ && is_counted() ? known(std::to_string(values_.size())) : plain_value("${#…}")});
     if (op_.empty()) return add(values_);
     if (text::is_one_of(op_, "- :- = := + :+ ? :?")) return expand_conditional();
     const Value pattern = expand_pattern(session_, state_, parameter_.operand);
-    const Value replacement = parameter_.replacement ? expand_text(session_, state_, *parameter_.replacement) : known("");
-    if (op_ == "@" && pattern.text == "P") Call{session_, state_}.record_doubt("It expands a variable as a prompt, which can run commands.");
+    const Value replacement =
+        parameter_.replacement ? expand_text(session_, state_, *parameter_.replacement) : known("");
+    if (op_ == "@" && pattern.text == "P")
+      Call{session_, state_}.record_doubt("It expands a variable as a prompt, which can run commands.");
     if (op_ == ":") {
       evaluate_arithmetic(session_, state_, pattern);
       evaluate_arithmetic(session_, state_, replacement);
@@ -70,7 +81,8 @@ class ParameterExpander {
 
   void select() {
     const std::string& name = parameter_.name;
-    const Value subscript = parameter_.subscript ? expand_text(session_, state_, *parameter_.subscript) : known("0");
+    const Value subscript =
+        parameter_.subscript ? expand_text(session_, state_, *parameter_.subscript) : known("0");
     is_joined_ = name == "*" || subscript.text == "*";
     is_list_ = is_joined_ || name == "@" || subscript.text == "@";
     if (name.empty() || parameter_.indirect) {
@@ -96,7 +108,8 @@ class ParameterExpander {
 
   void add(const Values& values) {
     if (!is_list_ || values.empty()) {
-      if (!values.empty() || !is_list_ || is_joined_) fields_.add_expansion(values.empty() ? known("") : values[0], part_.quoted);
+      if (!values.empty() || !is_list_ || is_joined_)
+        fields_.add_expansion(values.empty() ? known("") : values[0], part_.quoted);
     } else if (is_joined_ && part_.quoted) {
       if (state_.shell.variables->contains("IFS")) return fields_.add_expansion(opaque({}), true);
       Fields joined(session_, std::nullopt);
@@ -125,21 +138,25 @@ class ParameterExpander {
     const Value operand = expand_text(session_, state_, parameter_.operand);
     if (kind == '+') return add(set ? Values() : Values{either(known(""), operand)});
     if (kind != '?' && set != true) values_ = {set ? operand : opaque(values_[0])};
-    if (kind == '=' && text::is_identifier(parameter_.name) && set != true) assign(session_, state_, parameter_.name, values_);
+    if (kind == '=' && text::is_identifier(parameter_.name) && set != true)
+      assign(session_, state_, parameter_.name, values_);
     add(values_);
   }
 
   Value either(const Value& a, const Value& b) const {
     if (!a.known || !b.known) return opaque(a.known ? b : a);
-    return value_of_stream(session_, Stream::of(a.text + "\n" + b.text, Stream::Shape::some_lines), opaque({}).text);
+    return value_of_stream(session_, Stream::of(a.text + "\n" + b.text, Stream::Shape::some_lines),
+                           opaque({}).text);
   }
 
   Value transform(const Value& value, const Value& pattern, const Value& replacement) {
-    const bool is_computable = value.known && pattern.known && replacement.known && value.text.size() < max_trimmed_bytes &&
-                               session_.budget().spend(value.text.size() * (pattern.text.size() + replacement.text.size() + 100));
+    const bool is_computable =
+        value.known && pattern.known && replacement.known && value.text.size() < max_trimmed_bytes &&
+        session_.budget().spend(value.text.size() * (pattern.text.size() + replacement.text.size() + 100));
     if (!is_computable) return opaque(value);
     if (op_[0] == '#' || op_[0] == '%') return known(trim_by_pattern(value.text, op_, pattern.text));
-    const auto replaced = op_[0] == '/' ? replace_literal(value.text, op_, pattern.text, replacement.text) : std::nullopt;
+    const auto replaced =
+        op_[0] == '/' ? replace_literal(value.text, op_, pattern.text, replacement.text) : std::nullopt;
     return replaced ? known(*replaced) : opaque(value);
   }
 
@@ -157,7 +174,8 @@ class ParameterExpander {
 
 }  // namespace
 
-void expand_parameter(Session& session, State& state, const shell::Parameter& parameter, const shell::Part& part, Fields& fields) {
+void expand_parameter(Session& session, State& state, const shell::Parameter& parameter,
+                      const shell::Part& part, Fields& fields) {
   ParameterExpander(session, state, parameter, part, fields).expand();
 }
 

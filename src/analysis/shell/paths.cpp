@@ -17,15 +17,17 @@ bool is_same(const State& a, const State& b) {
 }
 
 bool is_joinable(const State& a, const State& b) {
-  return at_same_point(a, b) && a.shell.directory == b.shell.directory && a.shell.functions == b.shell.functions &&
-         a.shell.traps == b.shell.traps && a.shell.options == b.shell.options && a.shell.locals == b.shell.locals;
+  return at_same_point(a, b) && a.shell.directory == b.shell.directory &&
+         a.shell.functions == b.shell.functions && a.shell.traps == b.shell.traps &&
+         a.shell.options == b.shell.options && a.shell.locals == b.shell.locals;
 }
 
 void join_alike(Session& session, States& states, bool (*alike)(const State&, const State&)) {
   States joined;
   for (State& state : states) {
     session.budget().spend(joined.size() * 20);
-    const auto match = std::ranges::find_if(joined, [&](const State& earlier) { return alike(earlier, state); });
+    const auto match =
+        std::ranges::find_if(joined, [&](const State& earlier) { return alike(earlier, state); });
     if (match == joined.end()) {
       joined.push_back(std::move(state));
     } else {
@@ -35,7 +37,9 @@ void join_alike(Session& session, States& states, bool (*alike)(const State&, co
   states = std::move(joined);
 }
 
-bool is_plain(const Value& value) { return value.known ? text::to_integer(value.text).value_or(-1) >= 0 : value.plain; }
+bool is_plain(const Value& value) {
+  return value.known ? text::to_integer(value.text).value_or(-1) >= 0 : value.plain;
+}
 
 Values widened(Session& session, const std::string& name, const Values& a, const Values& b) {
   Value value = unknown_value("$" + name);
@@ -93,7 +97,8 @@ States advance(Session& session, States states, const Continuation& next) {
 void merge_states(Session& session, States& states) {
   if (states.size() > 1) join_alike(session, states, is_same);
   if (states.size() > many_states) join_alike(session, states, is_joinable);
-  if (states.size() > max_states) session.budget().stop("It passes the limit of 128 ways through its conditions.");
+  if (states.size() > max_states)
+    session.budget().stop("It passes the limit of 128 ways through its conditions.");
   if (session.budget().stopped() && states.size() > 1) states.erase(states.begin() + 1, states.end());
 }
 
@@ -107,10 +112,12 @@ void widen(Session& session, State& state, const State& other) {
   if (shell.arguments != other.shell.arguments) {
     Values arguments = widened(session, "@", *shell.arguments, *other.shell.arguments);
     arguments[0].splits = true;
-    arguments.insert(arguments.begin(), shell.arguments->empty() ? unknown_value("$0") : shell.arguments->front());
+    arguments.insert(arguments.begin(),
+                     shell.arguments->empty() ? unknown_value("$0") : shell.arguments->front());
     shell.arguments.edit() = std::move(arguments);
   }
-  if (shell.variables != other.shell.variables) widen_variables(session, shell.variables.edit(), *other.shell.variables);
+  if (shell.variables != other.shell.variables)
+    widen_variables(session, shell.variables.edit(), *other.shell.variables);
 }
 
 Branches branch(States states) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/actions/disclosure.hpp"
 #include "analysis/actions/changes.hpp"
+#include "analysis/actions/disclosure.hpp"
 #include "analysis/shell/expansion.hpp"
 #include "analysis/shell/variables.hpp"
 
@@ -18,12 +18,14 @@ class Redirector {
 
   void open(const shell::Redirection& redirection) {
     Session& session = call_.session;
-    if (!redirection.variable.empty()) assign(session, call_.state, redirection.variable, {plain_value("$" + redirection.variable)});
+    if (!redirection.variable.empty())
+      assign(session, call_.state, redirection.variable, {plain_value("$" + redirection.variable)});
     const RedirectionKind kind = redirection.kind;
     const bool is_text = kind == RedirectionKind::heredoc || kind == RedirectionKind::herestring;
     const bool is_input = is_text || kind == RedirectionKind::read || kind == RedirectionKind::read_write ||
                           kind == RedirectionKind::duplicate_input;
-    const int descriptor = redirection.variable.empty() ? redirection.descriptor.value_or(is_input ? 0 : 1) : -1;
+    const int descriptor =
+        redirection.variable.empty() ? redirection.descriptor.value_or(is_input ? 0 : 1) : -1;
     if (descriptor == 0) input = Stream::unknown();
     if (descriptor == 1) diverts_output = true;
     if (descriptor == 1) sink.reset();
@@ -44,14 +46,18 @@ class Redirector {
  private:
   void open_text(const Value& text, RedirectionKind kind, int descriptor) {
     if (descriptor != 0) return;
-    input = text.known ? Stream::of(text.text + (kind == RedirectionKind::herestring ? "\n" : "")) : Stream::unknown();
-    if (call_.session.hint(text).secret) call_.record_credential("pass on", "a secret variable", "The command may print it.");
+    input = text.known ? Stream::of(text.text + (kind == RedirectionKind::herestring ? "\n" : ""))
+                       : Stream::unknown();
+    if (call_.session.hint(text).secret)
+      call_.record_credential("pass on", "a secret variable", "The command may print it.");
   }
 
   void open_file(const Value& target, RedirectionKind kind, int descriptor) {
-    const bool is_duplicate = kind == RedirectionKind::duplicate_input || kind == RedirectionKind::duplicate_output;
+    const bool is_duplicate =
+        kind == RedirectionKind::duplicate_input || kind == RedirectionKind::duplicate_output;
     const auto names_descriptor = [](char c) { return text::is_digit(c) || c == '-'; };
-    if (is_duplicate && (kind == RedirectionKind::duplicate_input || descriptor != 1 || std::ranges::all_of(target.text, names_descriptor))) {
+    if (is_duplicate && (kind == RedirectionKind::duplicate_input || descriptor != 1 ||
+                         std::ranges::all_of(target.text, names_descriptor))) {
       return;
     }
     if (kind == RedirectionKind::read || kind == RedirectionKind::read_write) {
@@ -61,7 +67,8 @@ class Redirector {
       if (!at || (!at->node && target.text != substituted_pipe)) call_.may_have_failed();
       if (kind == RedirectionKind::read) return;
     }
-    if (kind == RedirectionKind::append || kind == RedirectionKind::append_both) return edit_file(call_, target, Edit::append);
+    if (kind == RedirectionKind::append || kind == RedirectionKind::append_both)
+      return edit_file(call_, target, Edit::append);
     const auto written = write_file(call_, target);
     if (descriptor == 1 && kind != RedirectionKind::read_write) sink = written;
   }
@@ -97,7 +104,8 @@ States run_redirected(Session& session, std::span<const shell::Redirection> redi
   for (State& end : ends) {
     if (is_kept && end.output) give_output(end.world.tree, *redirector.sink, *end.output);
     if (redirector.input && lasting == Lasting::no) end.input = input;
-    if (redirector.diverts_output) end.output = output && lasting == Lasting::yes ? Stream::unknown() : output;
+    if (redirector.diverts_output)
+      end.output = output && lasting == Lasting::yes ? Stream::unknown() : output;
   }
   append(ends, std::move(failed));
   return ends;

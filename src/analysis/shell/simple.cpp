@@ -10,7 +10,8 @@ namespace heed::analysis {
 namespace {
 
 const std::string* leading_literal(const shell::Word& word) {
-  const auto* literal = word.parts.empty() || word.parts[0].quoted ? nullptr : std::get_if<shell::Literal>(&word.parts[0].node);
+  const auto* literal =
+      word.parts.empty() || word.parts[0].quoted ? nullptr : std::get_if<shell::Literal>(&word.parts[0].node);
   return literal != nullptr ? &literal->text : nullptr;
 }
 
@@ -50,15 +51,17 @@ Values assigned_elements(Session& session, State& state, const shell::Assignment
   const std::string* start = leading_literal(assignment.value);
   if (start != nullptr) word.parts[0].node = shell::Literal{"x=" + *start};
   word.parts.insert(word.parts.end(), parts.begin() + (start != nullptr ? 1 : 0), parts.end());
-  Value value = start != nullptr && text::contains(*start, '~') ? rest_of(expand_text(session, state, word), 2)
-                                                                : expand_text(session, state, assignment.value);
+  Value value = start != nullptr && text::contains(*start, '~')
+                    ? rest_of(expand_text(session, state, word), 2)
+                    : expand_text(session, state, assignment.value);
   if (assignment.subscript) {
     evaluate_arithmetic(session, state, expand_text(session, state, *assignment.subscript));
     check_for_hidden_code(session, state, value);
     return {open};
   }
   const bool is_assigned = state.shell.variables->contains(assignment.name);
-  Values elements = is_assigned || assignment.append ? look_up(session, state.shell, assignment.name) : Values();
+  Values elements =
+      is_assigned || assignment.append ? look_up(session, state.shell, assignment.name) : Values();
   if (elements.empty()) return {value};
   if (elements[0].splits) return {open};
   if (assignment.append) {
@@ -98,16 +101,19 @@ States run_words(Session& session, const shell::Simple& simple, const Values& wo
     assign(session, state, assignment.name, std::move(elements)).exported |= !words.empty();
   }
   if (words.empty()) return only(std::move(state));
-  const auto function = words[0].known ? state.shell.functions->find(words[0].text) : state.shell.functions->end();
+  const auto function =
+      words[0].known ? state.shell.functions->find(words[0].text) : state.shell.functions->end();
   const auto body = function != state.shell.functions->end() ? function->second : nullptr;
-  States ends = body ? run_function(session, *body, words, std::move(state)) : run_program(session, words, std::move(state));
+  States ends = body ? run_function(session, *body, words, std::move(state))
+                     : run_program(session, words, std::move(state));
   for (State& end : ends) restore_variables(end.shell, saved);
   return ends;
 }
 
 }  // namespace
 
-States run_simple(Session& session, const shell::Simple& simple, std::span<const shell::Redirection> redirections, State state) {
+States run_simple(Session& session, const shell::Simple& simple,
+                  std::span<const shell::Redirection> redirections, State state) {
   const Status previous = std::exchange(state.status, Status::success);
   const Values words = expand_command(session, state, simple.words);
   // A bare `exit` or `return` passes the last status on.

@@ -9,7 +9,8 @@ namespace heed::analysis {
 namespace {
 
 // Bash sets these itself, whatever is assigned.
-constexpr std::string_view numeric_specials = "? $ RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID EPOCHSECONDS";
+constexpr std::string_view numeric_specials =
+    "? $ RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID EPOCHSECONDS";
 constexpr std::string_view other_specials = "_ - BASH_REMATCH PIPESTATUS FUNCNAME";
 // Every shell is given these, so a new value reaches its children without `export`.
 constexpr std::string_view always_exported = "HOME PATH TMPDIR USER";
@@ -19,7 +20,8 @@ Values look_up_positional(const Shell& shell, const std::string& name) {
   const auto first_open = std::ranges::find_if(all, &Value::splits);
   if (name == "@" || name == "*") return all.empty() ? Values() : Values(all.begin() + 1, all.end());
   if (name == "#") {
-    return {first_open == all.end() ? known(std::to_string(std::max<std::size_t>(all.size(), 1) - 1)) : plain_value("$#")};
+    return {first_open == all.end() ? known(std::to_string(std::max<std::size_t>(all.size(), 1) - 1))
+                                    : plain_value("$#")};
   }
   const std::int64_t position = text::to_integer(name).value_or(INT64_MAX);
   if (position < first_open - all.begin()) return {all[static_cast<std::size_t>(position)]};
@@ -34,7 +36,8 @@ Values look_up_inherited(Session& session, const Shell& shell, const std::string
   if (session.surroundings.elsewhere.empty()) {
     if (name == "HOME") return {known(places.home)};
     if (name == "PWD" && shell.directory) return {known(shell.directory->logical)};
-    if (name == "TMPDIR") return places.temp_variable.empty() ? Values() : Values{known(places.temp_variable)};
+    if (name == "TMPDIR")
+      return places.temp_variable.empty() ? Values() : Values{known(places.temp_variable)};
     if (name == "USER" && !places.user.empty()) return {known(places.user)};
   }
   if (name == "IFS") return {known(" \t\n")};
@@ -60,7 +63,8 @@ Values look_up(Session& session, const Shell& shell, const std::string& name) {
   if (text::is_one_of(name, numeric_specials)) return {plain_value("$" + name)};
   if (text::is_one_of(name, other_specials)) return {unknown_value("$" + name)};
   const auto assigned = shell.variables->find(name);
-  return assigned != shell.variables->end() ? assigned->second.elements : look_up_inherited(session, shell, name);
+  return assigned != shell.variables->end() ? assigned->second.elements
+                                            : look_up_inherited(session, shell, name);
 }
 
 Variable& assign(Session& session, State& state, const std::string& name, Values elements) {
@@ -100,7 +104,8 @@ void check_for_hidden_code(Session& session, State& state, const Value& value) {
     if (text[i] == ']' && open > 0) --open;
     const bool is_spelling = !value.known && text.substr(i).starts_with("$(…)");
     if (open > 0 && !is_spelling && (text[i] == '`' || text.substr(i).starts_with("$("))) {
-      return Call{session, state}.record_doubt("A quoted subscript holds a command, which bash may run later.");
+      return Call{session, state}.record_doubt(
+          "A quoted subscript holds a command, which bash may run later.");
     }
   }
 }
@@ -111,13 +116,15 @@ Value evaluate_arithmetic(Session& session, State& state, const Value& expressio
   const bool has_assignment = assigns(source);
   std::string numbers;
   for (std::size_t at = 0; at < source.size() && !session.budget().stopped();) {
-    const auto end = static_cast<std::size_t>(std::find_if_not(source.begin() + at, source.end(), text::is_name_char) - source.begin());
+    const auto end = static_cast<std::size_t>(
+        std::find_if_not(source.begin() + at, source.end(), text::is_name_char) - source.begin());
     std::string token(source.substr(at, std::max<std::size_t>(end - at, 1)));
     at += token.size();
     if (text::is_identifier(token)) {
       if (has_assignment) assign(session, state, token, {plain_value("$" + token)});
       const Values value = look_up(session, state.shell, token);
-      if (value.size() == 1 && value[0].known && text::to_integer(value[0].text)) token = "(" + value[0].text + ")";
+      if (value.size() == 1 && value[0].known && text::to_integer(value[0].text))
+        token = "(" + value[0].text + ")";
     }
     numbers += token;
   }

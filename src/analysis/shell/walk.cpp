@@ -21,7 +21,8 @@ States run_stages(Session& session, const shell::Pipeline& pipeline, State state
     const bool is_last = &command == &pipeline.commands.back();
     states = advance(session, std::move(states), [&](State stage) {
       stage.output = is_last ? output : Stream();
-      States ends = run_apart(session, std::move(stage), [&](State inner) { return run_command(session, command, std::move(inner)); });
+      States ends = run_apart(session, std::move(stage),
+                              [&](State inner) { return run_command(session, command, std::move(inner)); });
       for (State& end : ends) {
         end.input = is_last ? input : end.output.value_or(Stream::unknown());
         // The reader may write to the very file that the writer is still reading.
@@ -40,14 +41,16 @@ States run_pipeline(Session& session, const shell::Pipeline& pipeline, State sta
   if (pipeline.commands.empty()) state.status = Status::success;
   States states = pipeline.commands.size() == 1 ? run_command(session, pipeline.commands[0], std::move(state))
                                                 : run_stages(session, pipeline, std::move(state));
-  const bool is_group = pipeline.commands.size() == 1 && !std::holds_alternative<shell::Simple>(pipeline.commands[0].node) &&
+  const bool is_group = pipeline.commands.size() == 1 &&
+                        !std::holds_alternative<shell::Simple>(pipeline.commands[0].node) &&
                         !std::holds_alternative<shell::Subshell>(pipeline.commands[0].node);
   for (State& end : states) {
     if (end.jump != Jump::none) continue;
     if (pipeline.negated && end.status != Status::either) {
       end.status = end.status == Status::success ? Status::failure : Status::success;
     }
-    if (end.shell.options.errexit && !scope->in_condition && !is_group && end.status == Status::failure) end.jump = Jump::exit;
+    if (end.shell.options.errexit && !scope->in_condition && !is_group && end.status == Status::failure)
+      end.jump = Jump::exit;
   }
   return states;
 }
@@ -55,7 +58,9 @@ States run_pipeline(Session& session, const shell::Pipeline& pipeline, State sta
 States run_chain(Session& session, const shell::Item& item, State state) {
   States states = only(std::move(state));
   for (const shell::Pipeline& pipeline : item.pipelines) {
-    const auto run = [&](State from) { return run_pipeline(session, pipeline, std::move(from), &pipeline != &item.pipelines.back()); };
+    const auto run = [&](State from) {
+      return run_pipeline(session, pipeline, std::move(from), &pipeline != &item.pipelines.back());
+    };
     if (pipeline.link == shell::Pipeline::Link::first) {
       states = advance(session, std::move(states), run);
       continue;
@@ -74,7 +79,8 @@ States run_chain(Session& session, const shell::Item& item, State state) {
 
 // The next command may come before the job has done anything, or after it has done everything.
 States run_in_background(Session& session, const shell::Item& item, State state) {
-  States states = run_apart(session, state, [&](State job) { return run_chain(session, item, std::move(job)); });
+  States states =
+      run_apart(session, state, [&](State job) { return run_chain(session, item, std::move(job)); });
   states.push_back(std::move(state));
   for (State& end : states) end.status = Status::success;
   return states;
@@ -85,7 +91,9 @@ States run_traps(Session& session, State state) {
   const Status status = state.status;
   States states = only(std::move(state));
   for (const auto& [signal, action] : *traps) {
-    states = advance(session, std::move(states), [&, &text = action.text](State from) { return run_text(session, text, std::move(from)); });
+    states = advance(session, std::move(states), [&, &text = action.text](State from) {
+      return run_text(session, text, std::move(from));
+    });
     for (State& end : states) end.jump = Jump::none;
   }
   for (State& end : states) end.status = traps->empty() ? status : Status::either;
@@ -106,7 +114,8 @@ States run_list(Session& session, const shell::List& list, States states) {
       for (State& state : states) state.jump = Jump::none;
     }
     states = advance(session, std::move(states), [&](State state) {
-      return item.background ? run_in_background(session, item, std::move(state)) : run_chain(session, item, std::move(state));
+      return item.background ? run_in_background(session, item, std::move(state))
+                             : run_chain(session, item, std::move(state));
     });
   }
   if (!ended) return states;
@@ -159,12 +168,14 @@ Stream run_substitution(Session& session, State& state, const shell::List& list,
   inner.input = std::move(input);
   inner.output = Stream();
   inner.shell.options.errexit = false;
-  States ends = run_apart(session, std::move(inner), [&](State from) { return run_list(session, list, only(std::move(from))); });
+  States ends = run_apart(session, std::move(inner),
+                          [&](State from) { return run_list(session, list, only(std::move(from))); });
   if (ends.empty()) return Stream::unknown();
   State& end = ends.front();
   for (const State& other : ends) {
     // A word has one value, so the paths have to meet here.
-    if (other.world != end.world) Call{session, state}.record_unknown("What a substitution in it changes depends on how it turns out.");
+    if (other.world != end.world)
+      Call{session, state}.record_unknown("What a substitution in it changes depends on how it turns out.");
     widen(session, end, other);
   }
   state.world = std::move(end.world);

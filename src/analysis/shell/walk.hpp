@@ -16,7 +16,8 @@ States run_condition(Session& session, const shell::List& list, States states);
 // Parses and follows text in the same shell, as `eval` does.
 States run_text(Session& session, std::string_view text, State state);
 
-// Follows `code` in a process of its own: its traps run at its end, and only the world and the streams outlast it.
+// Follows `code` in a process of its own: its traps run at its end, and only the world and the streams
+// outlast it.
 States run_apart(Session& session, State state, const Continuation& code);
 
 // Follows the list in a subshell and returns what it prints.
