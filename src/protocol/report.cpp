@@ -29,6 +29,12 @@ std::optional<std::uint64_t> total_count(const std::vector<Operation>& operation
   return total;
 }
 
+// One total reads better than a sentence for each loss, where all are of one sort of thing.
+bool has_one_total(const Danger& overall, std::size_t losses) {
+  return overall.level == Level::irreversible && losses > 1 && overall.unrecoverable_count > 1 &&
+         overall.affected_types.size() == 1;
+}
+
 Value operation_value(const Operation& operation) {
   Value value = Value::object({{"operation", operation.operation},
                                {"environment", operation.environment},
@@ -107,7 +113,11 @@ Danger overall_danger(const std::vector<Operation>& operations) {
     if (described < most_descriptions) add_once(descriptions, part.description);
     if (descriptions.size() == described) ++undescribed;
   }
-  if (undescribed > 0 && !descriptions.empty() && worst.level == Level::irreversible) {
+  if (has_one_total(overall, descriptions.size() + undescribed)) {
+    descriptions = {std::string(overall.count_is_exact ? "Loses " : "Loses at least ") +
+                    text::count_of(*overall.unrecoverable_count, overall.affected_types[0]) +
+                    " that exist nowhere else."};
+  } else if (undescribed > 0 && !descriptions.empty() && worst.level == Level::irreversible) {
     descriptions.push_back("Takes " + text::count_of(undescribed, "more irreversible step") + ".");
   }
   overall.description = text::join(descriptions, " ");

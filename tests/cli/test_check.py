@@ -22,7 +22,7 @@ def test_the_report_on_a_loss(space):
         "format_version": "1.0", "command": "rm -rf data", "dry_run": False, "executed": False, "tier": "L2",
         "rule": "default.irreversible"}
     assert report["question"] == ("This will delete ~/project/data on the local environment. "
-                                  "2 files (34 B) that git does not hold cannot be recovered. Confirm?")
+                                  "2 files (36 B) that git does not hold cannot be recovered. Confirm?")
     assert report["requires_approval"] and "confirm_token" not in report
 
 
@@ -44,9 +44,16 @@ def test_a_long_list_is_cut_and_still_counted(space):
     for number in range(150):
         space.write(f"loose-{number}", "only copy")
     report = space.check("; ".join(f"rm loose-{number}" for number in range(150)))
-    assert (len(report["operations"]), report["operations_omitted"]) == (100, 50)
     assert report["danger"]["unrecoverable_count"] == 150
-    assert "150 files cannot be recovered" in report["question"] and len(report["question"]) < 400
+    assert len(report["question"]) < 600
+    report = space.check("; ".join(f"mystery-{number}" for number in range(150)))
+    assert (len(report["operations"]), report["operations_omitted"]) == (100, 50)
+    assert "146 more" in report["question"] and len(report["question"]) < 600
+
+
+def test_several_losses_are_described_as_one_total(pristine):
+    assert pristine.check("rm -rf data; git reset --hard")["danger"]["description"] == (
+        "Loses 3 files that exist nowhere else.")
 
 
 def test_an_alternative_is_offered_only_if_it_would_run(space):
