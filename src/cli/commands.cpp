@@ -17,6 +17,11 @@ namespace heed::cli {
   COMMAND(tools)     \
   COMMAND(trust)     \
   COMMAND(mask)      \
+  COMMAND(install)   \
+  COMMAND(uninstall) \
+  COMMAND(doctor)    \
+  COMMAND(grants)    \
+  COMMAND(hook)      \
   /* end */
 // clang-format on
 

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/report_text.hpp"
+#include "gate/grants.hpp"
 #include "gate/presence.hpp"
 #include "ledger/ledger.hpp"
 #include "os/clock.hpp"
@@ -103,8 +104,13 @@ Result<int> approve(const Arguments& arguments) {
 Result<int> deny(const Arguments& arguments) {
   const consent::Reply reply{consent::Answer::deny, consent::Channel::terminal,
                              text::shorten(arguments.value("--reason").value_or(""), 4000)};
-  const auto request = ledger::Ledger::of_user().and_then(
-      [&](ledger::Ledger ledger) { return ledger.answer(arguments.operands[0], reply); });
+  auto ledger = ledger::Ledger::of_user();
+  if (!ledger) return fail(ledger.error());
+  auto request = ledger->find(arguments.operands[0]);
+  if (!request) return fail(request.error());
+  const auto revoked = gate::revoke_grants(*ledger, request->token);
+  request =
+      revoked && !revoked->empty() ? ledger->find(request->token) : ledger->answer(request->token, reply);
   if (!request) return fail(request.error());
   if (arguments.json) return print_json(request_value(*request));
   return print(fmt::format("Denied {}.\n", short_token(request->token)));

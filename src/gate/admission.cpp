@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gate/gate.hpp"
+#include "gate/grants.hpp"
 #include "gate/reporting.hpp"
 #include "ledger/denial_mark.hpp"
 #include "protocol/question.hpp"
@@ -65,6 +66,15 @@ struct Passage {
     return recorded;
   }
 
+  Result<> pass_on_grant(const std::string& id) {
+    admission.report.error.reset();
+    admission.report.alternative.clear();
+    auto recorded =
+        record(options.dry_run ? Event::simulated : Event::executed, id, "Under an `always` grant.");
+    admission.may_execute = recorded && !options.dry_run;
+    return recorded;
+  }
+
   // The refusal stands, and is the answer, even if it cannot be recorded.
   Result<> turn_away(Event event) const {
     record(event, {}, admission.report.error->message);
@@ -113,8 +123,9 @@ struct Passage {
     if (options.requester.conversation.empty()) return std::nullopt;
     auto open = ledger.open_requests(options.requester.conversation);
     if (!open) return fail(open.error());
-    std::erase_if(*open,
-                  [same = fingerprint(plan)](const Request& request) { return request.fingerprint != same; });
+    std::erase_if(*open, [&, same = fingerprint(plan)](const Request& request) {
+      return request.fingerprint != same || request.requester.host != options.requester.host;
+    });
     if (open->empty()) return std::nullopt;
     return std::move(*std::ranges::max_element(*open, {}, &Request::state));
   }
@@ -144,6 +155,10 @@ struct Passage {
       if (admission.may_execute || admission.report.error->code != ErrorCode::token_used) return redeemed;
       admission = before;
       earlier->reset();
+    }
+    if (!options.require_approval) {
+      const auto grant = grant_for(ledger, options.requester, to_value(admission.report), territory);
+      if (grant) return pass_on_grant(*grant);
     }
     auto request = *earlier ? std::move(**earlier) : new_request();
     if (!request) return fail(request.error());

@@ -7,6 +7,7 @@
 #include "base/digest.hpp"
 #include "base/path.hpp"
 #include "ledger/audit_log.hpp"
+#include "ledger/conversations.hpp"
 #include "ledger/denial_mark.hpp"
 #include "ledger/request_store.hpp"
 #include "os/clock.hpp"
@@ -78,7 +79,10 @@ Result<Request> Ledger::file(Request request) {
   request.since = now();
   request.created_at = request.since.wall;
   if (auto added = store.add(request); !added) return fail(added.error());
-  return request;
+  if (request.requester.conversation.empty()) return request;
+  return ConversationFiles(directory_, request.requester).set_may_have_requests(true).map([&] {
+    return request;
+  });
 }
 
 Result<Request> Ledger::find(std::string_view token) {

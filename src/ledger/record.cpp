@@ -11,8 +11,9 @@
 namespace heed::ledger {
 namespace {
 
-constexpr Names<Event, 11> event_spellings{{"allowed", "simulated", "held", "confirmed", "approved", "denied",
-                                            "executed", "rejected", "handed_off", "refused", "audited"}};
+constexpr Names<Event, 13> event_spellings{{"allowed", "simulated", "held", "confirmed", "approved", "denied",
+                                            "executed", "rejected", "handed_off", "refused", "audited",
+                                            "granted", "revoked"}};
 constexpr Names<Remedy, 4> remedy_names{{"none", "trust", "declaration", "rule"}};
 
 constexpr std::size_t long_field_bytes = 8192;

@@ -30,6 +30,9 @@ enum class Event {
   refused,
   // Would have been stopped, but for `mode = "audit"`.
   audited,
+  // An `always` answer, and its end.
+  granted,
+  revoked,
 };
 
 std::string_view name_of(Event event);

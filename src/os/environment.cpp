@@ -38,6 +38,8 @@ void replace_variables(const std::vector<std::pair<std::string, std::string>>& r
   for (const auto& [name, value] : replacements) setenv(name.c_str(), value.c_str(), 1);
 }
 
+int parent_process() { return getppid(); }
+
 Result<std::string> current_directory() {
   std::array<char, PATH_MAX> directory;
   if (getcwd(directory.data(), directory.size()) == nullptr)

@@ -15,6 +15,8 @@ Strings variables();
 // Leaves this process with only these variables.
 void replace_variables(const std::vector<std::pair<std::string, std::string>>& replacements);
 
+int parent_process();
+
 // These are absolute, with symlinks resolved.
 Result<std::string> current_directory();
 Result<std::string> home_directory();

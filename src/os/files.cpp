@@ -115,6 +115,13 @@ Result<std::string> read_start(const std::string& path, std::size_t count) {
   return read_regular(open_without_blocking(path), path, count);
 }
 
+Result<std::string> read_end(const std::string& path, std::size_t count) {
+  const Descriptor file = open_without_blocking(path);
+  // This fails for a shorter file, which is then read from its start.
+  if (file) lseek(file.number(), -static_cast<off_t>(count), SEEK_END);
+  return read_regular(file, path, count);
+}
+
 Result<> write_file(const std::string& path, std::string_view bytes, std::uint32_t permissions) {
   const std::string target = real_path(path).value_or(path);
   std::string temporary = target + ".XXXXXX";

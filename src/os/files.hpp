@@ -45,6 +45,8 @@ Result<std::vector<DirectoryEntry>> list_directory(const std::string& path, Deta
 Result<std::optional<std::string>> read_file(const std::string& path, std::size_t limit);
 // At most the first `count` bytes of a regular file.
 Result<std::string> read_start(const std::string& path, std::size_t count);
+// At most its last `count` bytes.
+Result<std::string> read_end(const std::string& path, std::size_t count);
 
 // Replaces the file in one step, synced to disk. A symlink is written through.
 Result<> write_file(const std::string& path, std::string_view bytes, std::uint32_t permissions = 0600);

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/result.hpp"
+#include "base/text.hpp"
+#include "consent/grant.hpp"
+#include "consent/request.hpp"
+
+namespace heed::consent {
+
+// A tool call that the host was told to ask about in its own dialog.
+struct Dialog {
+  std::string call;
+  std::string token;
+};
+
+// The last approval that a hook spent.
+struct Pass {
+  std::string fingerprint;
+  // The hooks that have let the call through.
+  Strings hooks;
+  std::int64_t at = 0;
+};
+
+// What heed remembers of one conversation in an agent host. It holds none of the messages.
+struct Conversation {
+  Requester requester;
+  // Where it began, which fixes the workspace.
+  std::string anchor;
+  // It began with a person at the host's own interface.
+  bool attended = false;
+
+  // The latest turn that is known to have begun, while a request was open.
+  std::string turn;
+  // The token of the one request that the last finished turn put to the person.
+  std::string relayed;
+  // The running turn, if it began with an approval.
+  std::string approving_turn;
+  // Digests of the prompts that the agent scheduled.
+  Strings scheduled;
+
+  // For hosts that do not tell `heed run` the conversation: when it was first let through in this turn, and
+  // the tokens of the requests it made.
+  std::int64_t gated_at = 0;
+  Strings adopted;
+
+  std::vector<Dialog> dialogs;
+  Pass last_pass;
+  std::vector<Grant> grants;
+};
+
+// The stored form.
+data::Value to_value(const Conversation& conversation);
+data::Value to_value(const Grant& grant);
+Result<Conversation> conversation_from(const data::Value& value);
+
+}  // namespace heed::consent

@@ -1,0 +1,250 @@
+#include "gate/chat.hpp"
+
+#include <algorithm>
+
+#include "base/digest.hpp"
+#include "base/limits.hpp"
+#include "gate/grants.hpp"
+#include "os/clock.hpp"
+#include "world/places.hpp"
+
+namespace heed::gate {
+namespace {
+
+using consent::Request;
+using Requests = std::vector<Request>;
+
+bool runs_heed(const Plan& plan) {
+  return std::ranges::any_of(plan.effects, [](const Effect& effect) { return effect.tool == "heed"; });
+}
+
+AdmitOptions options_in(const consent::Conversation& conversation) {
+  return {.requester = conversation.requester, .agree_declaration = true};
+}
+
+}  // namespace
+
+Chat::Chat(ledger::Ledger ledger, consent::Conversation conversation)
+    : ledger_(std::move(ledger)),
+      files_(ledger_.directory(), conversation.requester),
+      conversation_(std::move(conversation)) {}
+
+template <typename Action>
+auto Chat::change(Action action) -> decltype(action()) {
+  // Without an id, one conversation cannot be told from the next, so nothing is kept.
+  if (conversation_.requester.conversation.empty()) return action();
+  const auto lock = files_.lock();
+  if (!lock) return fail(lock.error());
+  auto stored = files_.load();
+  if (!stored) return fail(stored.error());
+  const data::Value before = *stored ? to_value(**stored) : data::Value();
+  if (*stored) conversation_ = std::move(**stored);
+  auto result = action();
+  if (to_value(conversation_) == before) return result;
+  if (auto saved = files_.save(conversation_); !saved) return fail(saved.error());
+  return result;
+}
+
+Result<Chat> Chat::join(ledger::Ledger ledger, consent::Conversation fresh) {
+  Chat chat(std::move(ledger), std::move(fresh));
+  auto stored = chat.files_.load();
+  if (!stored) return fail(stored.error());
+  if (*stored) {
+    chat.conversation_ = std::move(**stored);
+    chat.files_.note_call();
+  } else if (auto begun = chat.change([] { return Result<>(); }); !begun) {
+    return fail(begun.error());
+  }
+  return chat;
+}
+
+bool Chat::is_quiet() const {
+  return conversation_.requester.conversation.empty() ||
+         (conversation_.gated_at == 0 && conversation_.approving_turn.empty() && !files_.may_have_requests());
+}
+
+// Takes up a request that `heed run` filed without knowing its conversation, if it is this one's.
+Result<> Chat::adopt(const Request& request, Requests& open) {
+  if (std::ranges::count(conversation_.adopted, request.token) == 0) {
+    const std::string& host = request.requester.host;
+    if (conversation_.gated_at == 0 || request.created_at < conversation_.gated_at ||
+        (!host.empty() && host != conversation_.requester.host)) {
+      return {};
+    }
+    const auto places = world::find_places(conversation_.anchor);
+    if (!places) return fail(places.error());
+    if (request.workspace != (places->workspace.empty() ? places->directory : places->workspace)) return {};
+    conversation_.adopted.push_back(request.token);
+  }
+  open.push_back(request);
+  return {};
+}
+
+// Also forgets what concerned requests that are now closed.
+Result<Requests> Chat::open_requests() {
+  if (auto cleared = files_.set_may_have_requests(false); !cleared) return fail(cleared.error());
+  const auto all = ledger_.has_database() ? ledger_.open_requests() : Requests();
+  Requests open;
+  Result<> status = all.map([](const Requests&) {});
+  for (const Request& request : all.value_or(Requests())) {
+    const auto& [host, id] = request.requester;
+    if (id.empty() && status) status = adopt(request, open);
+    if (id == conversation_.requester.conversation && host == conversation_.requester.host)
+      open.push_back(request);
+  }
+  if (!status || !open.empty()) {
+    if (auto marked = files_.set_may_have_requests(true); !marked) return fail(marked.error());
+  }
+  if (!status) return fail(status.error());
+  const auto closed = [&](const std::string& token) {
+    return std::ranges::count(open, token, &Request::token) == 0;
+  };
+  std::erase_if(conversation_.adopted, closed);
+  std::erase_if(conversation_.dialogs, [&](const consent::Dialog& dialog) { return closed(dialog.token); });
+  return open;
+}
+
+// Cursor runs its own hooks and Claude's for one call. Only the first can spend the approval.
+Admission Chat::admit_while_waiting(Gate& gate, const Plan& plan, std::string_view hook) {
+  consent::Pass& pass = conversation_.last_pass;
+  const std::int64_t age = os::now_seconds() - pass.at;
+  if (age >= 0 && age <= limits::hook_seconds && std::ranges::count(pass.hooks, hook) == 0 &&
+      pass.fingerprint == fingerprint(plan)) {
+    pass.hooks.emplace_back(hook);
+    return {.report = gate.assess(plan), .may_execute = true};
+  }
+  Admission admission = gate.admit(plan, options_in(conversation_));
+  if (admission.may_execute && admission.request) {
+    pass = {admission.request->fingerprint, {std::string(hook)}, os::now_seconds()};
+  }
+  return admission;
+}
+
+Result<Admission> Chat::admit(Gate& gate, const Plan& plan, std::string_view turn, std::string_view hook) {
+  const bool quiet = is_quiet();
+  std::optional<Admission> admission;
+  if (quiet) admission = gate.admit(plan, options_in(conversation_));
+  if (quiet && !admission->request && !runs_heed(plan)) return std::move(*admission);
+  return change([&]() -> Result<Admission> {
+    if (!admission) admission = admit_while_waiting(gate, plan, hook);
+    if (!turn.empty()) conversation_.turn = turn;
+    if (runs_heed(plan) && conversation_.gated_at == 0) conversation_.gated_at = os::now_seconds();
+    return std::move(*admission);
+  });
+}
+
+Result<> Chat::await_dialog(std::string_view call, const Request& request) {
+  const std::string digest = Digest().add(call).hex();
+  return change([&] {
+    std::erase_if(conversation_.dialogs,
+                  [&](const consent::Dialog& dialog) { return dialog.call == digest; });
+    conversation_.dialogs.push_back({digest, request.token});
+    return Result<>();
+  });
+}
+
+Result<> Chat::note_ran(std::string_view call) {
+  const std::string digest = Digest().add(call).hex();
+  return change([&]() -> Result<> {
+    const auto dialog = std::ranges::find(conversation_.dialogs, digest, &consent::Dialog::call);
+    if (dialog == conversation_.dialogs.end()) return {};
+    const std::string token = dialog->token;
+    conversation_.dialogs.erase(dialog);
+    auto request = ledger_.find(token);
+    if (!request) return fail(request.error());
+    if (request->state == consent::State::pending) {
+      request = ledger_.answer(token, {consent::Answer::confirm, consent::Channel::dialog});
+      if (!request) return fail(request.error());
+    }
+    if (!request->is_open()) return {};
+    return ledger_.spend(token, {.fingerprint = request->fingerprint}).map([](const Request&) {});
+  });
+}
+
+Result<Heard> Chat::withdraw(const Requests& open, const std::string& reason) {
+  Heard heard{consent::Hearing::Kind::withdrawal};
+  for (const Request& request : open) {
+    if (!consent::is_withdrawn(request)) continue;
+    auto denied = ledger_.answer(request.token, {consent::Answer::deny, consent::Channel::chat, reason});
+    if (!denied) return fail(denied.error());
+    heard.requests.push_back(std::move(*denied));
+  }
+  return heard;
+}
+
+Result<Heard> Chat::apply(const consent::Hearing& hearing, std::string_view turn) {
+  using Kind = consent::Hearing::Kind;
+  if (hearing.kind != Kind::answer && hearing.kind != Kind::always)
+    return Heard{hearing.kind, {*hearing.request}};
+  auto answered = ledger_.answer(hearing.request->token, {hearing.answer, consent::Channel::chat});
+  if (!answered) return fail(answered.error());
+  if (hearing.answer != consent::Answer::deny) conversation_.approving_turn = turn;
+  // Its declaration is the next question.
+  if (answered->state == consent::State::pending) conversation_.relayed = answered->token;
+  if (hearing.kind == Kind::always) {
+    if (auto granted = add_grants(ledger_, conversation_, *answered, turn); !granted)
+      return fail(granted.error());
+  }
+  return Heard{hearing.kind, {std::move(*answered)}};
+}
+
+Result<Heard> Chat::hear(const consent::Prompt& prompt) {
+  using Kind = consent::Hearing::Kind;
+  if (is_quiet() && consent::hear(conversation_, prompt, {}).kind == Kind::nothing) return Heard();
+  return change([&]() -> Result<Heard> {
+    const auto open = open_requests();
+    if (!open) return fail(open.error());
+    const consent::Hearing hearing = consent::hear(conversation_, prompt, *open);
+    if (!prompt.turn.empty()) conversation_.turn = prompt.turn;
+    if (hearing.kind == Kind::nothing) return Heard();
+    conversation_.relayed.clear();
+    conversation_.gated_at = 0;
+    if (hearing.request != nullptr) return apply(hearing, prompt.turn);
+
+    auto heard = withdraw(*open, "The person's next message was not a confirmation.");
+    if (!heard || hearing.kind == Kind::withdrawal) return heard;
+    heard->kind = hearing.kind;
+    return remove_grants(ledger_, conversation_, "", consent::Channel::chat).map([&](const auto&) {
+      return *heard;
+    });
+  });
+}
+
+Result<Requests> Chat::end_turn(std::string_view turn, std::string_view last_message,
+                                const Strings& scheduled) {
+  if (is_quiet() && std::ranges::none_of(scheduled, consent::could_approve)) return Requests();
+  return change([&]() -> Result<Requests> {
+    for (const std::string& prompt : scheduled) consent::note_scheduled(conversation_, prompt);
+    conversation_.relayed.clear();
+    auto open = open_requests();
+    if (!open) return open;
+    if (!turn.empty()) conversation_.turn = turn;
+    conversation_.relayed = consent::relayed_by(last_message, *open);
+    conversation_.approving_turn.clear();
+    conversation_.gated_at = 0;
+    std::erase_if(*open, [](const Request& request) { return request.state != consent::State::pending; });
+    return open;
+  });
+}
+
+Result<> Chat::note_scheduled(std::string_view prompt) {
+  return change([&] {
+    consent::note_scheduled(conversation_, prompt);
+    return Result<>();
+  });
+}
+
+Result<> Chat::disown_turn() {
+  return change([&]() -> Result<> {
+    const std::string turn = conversation_.approving_turn;
+    std::erase_if(conversation_.grants, [&](const consent::Grant& grant) { return grant.turn == turn; });
+    auto open = open_requests();
+    if (!open) return fail(open.error());
+    std::erase_if(*open, [](const Request& request) { return !request.confirmed && !request.channel; });
+    return withdraw(*open, "No person sent the confirmation.").map([&](const Heard&) {
+      conversation_.approving_turn.clear();
+    });
+  });
+}
+
+}  // namespace heed::gate

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "consent/chat.hpp"
+#include "gate/gate.hpp"
+#include "ledger/conversations.hpp"
+
+namespace heed::gate {
+
+// What came of a prompt.
+struct Heard {
+  consent::Hearing::Kind kind = consent::Hearing::Kind::nothing;
+  // The requests concerned, as they now stand.
+  std::vector<consent::Request> requests;
+};
+
+// One conversation in an agent host, for the length of one hook event. While nothing is pending, no method
+// writes to its files or opens the database.
+class Chat {
+ public:
+  // A conversation that is new begins as `fresh`.
+  static Result<Chat> join(ledger::Ledger ledger, consent::Conversation fresh);
+
+  const consent::Conversation& conversation() const { return conversation_; }
+  const std::string& state_directory() const { return ledger_.directory(); }
+
+  // Admits a tool call made in `turn`. `hook` tells apart hooks that a host runs for the same call.
+  Result<Admission> admit(Gate& gate, const Plan& plan, std::string_view turn, std::string_view hook);
+
+  // The host shows its dialog for the call, so the call's having run is the person's answer.
+  Result<> await_dialog(std::string_view call, const consent::Request& request);
+  bool awaits_dialog() const { return !conversation_.dialogs.empty(); }
+  Result<> note_ran(std::string_view call);
+
+  Result<Heard> hear(const consent::Prompt& prompt);
+  // Gives the requests that wait for the person.
+  Result<std::vector<consent::Request>> end_turn(std::string_view turn, std::string_view last_message,
+                                                 const Strings& scheduled);
+  Result<> note_scheduled(std::string_view prompt);
+  // The prompt that began the running turn has proved not to be the person's: undoes what it approved.
+  Result<> disown_turn();
+
+ private:
+  Chat(ledger::Ledger ledger, consent::Conversation conversation);
+
+  bool is_quiet() const;
+  // Runs `action` on the latest stored state, under its lock, and stores what it changed.
+  template <typename Action>
+  auto change(Action action) -> decltype(action());
+  Result<std::vector<consent::Request>> open_requests();
+  Result<> adopt(const consent::Request& request, std::vector<consent::Request>& open);
+  Result<Heard> withdraw(const std::vector<consent::Request>& open, const std::string& reason);
+  Result<Heard> apply(const consent::Hearing& hearing, std::string_view turn);
+  Admission admit_while_waiting(Gate& gate, const Plan& plan, std::string_view hook);
+
+  ledger::Ledger ledger_;
+  ledger::ConversationFiles files_;
+  consent::Conversation conversation_;
+};
+
+}  // namespace heed::gate

@@ -1,0 +1,201 @@
+#include "hosts/call.hpp"
+
+#include <fmt/core.h>
+
+#include "base/digest.hpp"
+#include "base/glob.hpp"
+#include "base/path.hpp"
+#include "data/json.hpp"
+#include "hosts/payload.hpp"
+
+namespace heed::hosts {
+namespace {
+
+using analysis::FileOperation;
+
+constexpr std::string_view command_keys = "command cmd script shell_command commandLine command_line";
+constexpr std::string_view directory_keys = "dir_path workdir cwd working_directory directory";
+constexpr std::string_view path_keys =
+    "file_path filePath path absolute_path notebook_path target_file target_notebook dir_path paths include";
+constexpr std::size_t shown_argument_bytes = 300;
+
+std::optional<ToolKind> kind_of_tool(const Host& host, std::string_view tool) {
+  for (const Tools& tools : host.tools) {
+    if (text::is_one_of(tool, tools.names)) return tools.kind;
+  }
+  return std::nullopt;
+}
+
+// A description shows only some of a call's arguments, so it ends with a digest of them all.
+std::string describe_call(const Event& event, std::string_view subject) {
+  const std::string digest = Digest().add(data::to_json(event.input)).hex();
+  return fmt::format("{} {} #{}", event.tool, subject, digest.substr(0, 32));
+}
+
+std::string expand_home(std::string_view name, std::string_view home) {
+  return name == "~" || name.starts_with("~/") ? fmt::format("{}{}", home, name.substr(1))
+                                               : std::string(name);
+}
+
+Call doubtful(const Event& event, std::string_view lacking) {
+  return {.description = describe_call(event, "call"),
+          .doubt = fmt::format("heed finds no {} in this call of {}.", lacking, event.tool)};
+}
+
+Call shell_call(const Event& event) {
+  const data::Value& command = first_of(event.input, command_keys);
+  const Strings words = command.texts();
+  const bool is_list = !words.empty() && words.size() == command.items().size();
+  if (!command.is_string() && !is_list) return doubtful(event, "command");
+  const std::string shell_text = is_list ? text::shell_join(words) : command.text();
+  return {.description = shell_text,
+          .directory = first_of(event.input, directory_keys).text(),
+          .shell_text = shell_text};
+}
+
+Call typing_call(const Event& event) {
+  const std::string& typed = first_of(event.input, "input chars text").text();
+  if (typed.empty()) return {.description = event.tool};
+  return {.description = typed,
+          .shell_text = typed,
+          .doubt = "It is typed into a running program, whose state heed cannot see."};
+}
+
+// A pattern for files to read may match any file below its fixed start.
+FileOperation reading_of(std::string name) {
+  if (!text::contains(name, '*')) return {FileOperation::Kind::read, std::move(name)};
+  while (glob::has_wildcard(name)) name = std::string(path::parent(name));
+  return {FileOperation::Kind::search, std::move(name), "."};
+}
+
+Call file_call(const Event& event, FileOperation::Kind kind) {
+  const data::Value& named = first_of(event.input, path_keys);
+  const Strings paths = named.is_string() ? Strings{named.text()} : named.texts();
+  if (paths.empty()) return doubtful(event, "path");
+  Call call{.description = describe_call(event, text::shell_join(paths))};
+  for (const std::string& name : paths) {
+    call.files.push_back(kind == FileOperation::Kind::read ? reading_of(name) : FileOperation{kind, name});
+  }
+  return call;
+}
+
+Call search_call(const Event& event) {
+  const data::Value& input = event.input;
+  if (text::is_one_of(input["output_mode"].text(), "files_with_matches count"))
+    return {.description = event.tool};
+  const data::Value& named = first_of(input, "path dir_path paths");
+  Strings paths = named.is_string() ? Strings{named.text()} : named.texts();
+  if (paths.empty()) paths.emplace_back(".");
+  std::string pattern = first_of(input, "pattern query").text();
+  Call call{.description = describe_call(event, text::shell_quote(pattern) + " " + text::shell_join(paths))};
+  if (input["multiline"].is_true()) pattern = ".";
+  for (std::string& name : paths)
+    call.files.push_back({FileOperation::Kind::search, std::move(name), pattern});
+  return call;
+}
+
+Call patch_call(const Event& event) {
+  const data::Value& patch =
+      event.input.is_string() ? event.input : first_of(event.input, "command input patch patchText");
+  std::vector<FileOperation> files =
+      operations_of_patch(patch.is_array() ? text::join(patch.texts(), "\n") : patch.text());
+  if (files.empty()) return doubtful(event, "file");
+  Strings paths;
+  for (const FileOperation& file : files) paths.push_back(file.path);
+  return {.description = describe_call(event, text::shell_join(paths)),
+          .directory = first_of(event.input, directory_keys).text(),
+          .files = std::move(files)};
+}
+
+Call mcp_call(const Event& event, std::string_view server, std::string_view tool) {
+  analysis::McpCall mcp{.server = std::string(server), .tool = std::string(tool)};
+  const auto add = [&](const std::string& key, const data::Value& value) {
+    mcp.arguments.emplace_back(key, value.is_string() ? value.text() : data::to_json(value));
+  };
+  for (const auto& [key, value] : event.input.members()) {
+    if (!value.is_array() && !value.is_null()) add(key, value);
+    for (const data::Value& item : value.items()) add(key, item);
+  }
+  // Arguments are shown whole or not at all: the masker might not know a secret that was cut.
+  const std::string arguments = data::to_json(event.input);
+  Call call{.description = describe_call(event, arguments.size() > shown_argument_bytes ? "{…}" : arguments),
+            .mcp = std::move(mcp)};
+  if (!event.input.is_object() && !event.input.is_null()) call.doubt = "Its arguments are not a JSON object.";
+  return call;
+}
+
+Call unlisted_call(const Host& host, const Event& event) {
+  std::string_view name = event.tool;
+  if (name.starts_with(host.mcp_prefix)) {
+    name.remove_prefix(host.mcp_prefix.size());
+    // Servers often have dashes in their names, and tools underscores.
+    const std::string_view separator = host.mcp_separator;
+    const std::size_t at = separator == "-" ? name.rfind(separator) : name.find(separator);
+    if (at != std::string_view::npos) {
+      return mcp_call(event, name.substr(0, at), name.substr(at + separator.size()));
+    }
+    if (!host.mcp_prefix.empty()) return mcp_call(event, host.name, name);
+  }
+  if (!first_of(event.input, command_keys).is_null()) return shell_call(event);
+  // As a tool of the server "HOST" it is unknown, and a person can name it in a rule or a declaration.
+  Call call = mcp_call(event, host.name, event.tool);
+  call.is_hosts_own = true;
+  return call;
+}
+
+Call translate(const Host& host, const Event& event) {
+  if (!event.mcp_tool.empty()) {
+    return mcp_call(event, event.mcp_server.empty() ? host.name : event.mcp_server, event.mcp_tool);
+  }
+  const auto kind = kind_of_tool(host, event.tool);
+  if (!kind) return unlisted_call(host, event);
+  switch (*kind) {
+    case ToolKind::shell: return shell_call(event);
+    case ToolKind::typing: return typing_call(event);
+    case ToolKind::read: return file_call(event, FileOperation::Kind::read);
+    case ToolKind::search: return search_call(event);
+    case ToolKind::write: return file_call(event, FileOperation::Kind::write);
+    case ToolKind::edit: return file_call(event, FileOperation::Kind::edit);
+    case ToolKind::remove: return file_call(event, FileOperation::Kind::remove);
+    case ToolKind::patch: return patch_call(event);
+    case ToolKind::schedule:
+      return {.description = describe_call(event, "prompt"),
+              .scheduled_prompt = event.input["prompt"].text()};
+    case ToolKind::harmless: break;
+  }
+  return {.description = event.tool};
+}
+
+}  // namespace
+
+Call call_of(const Host& host, const Event& event, std::string_view home) {
+  Call call = translate(host, event);
+  call.directory = expand_home(call.directory, home);
+  for (FileOperation& file : call.files) file.path = expand_home(file.path, home);
+  return call;
+}
+
+std::vector<FileOperation> operations_of_patch(std::string_view patch) {
+  using Kind = FileOperation::Kind;
+  constexpr std::array<std::pair<std::string_view, Kind>, 4> headers{{{"*** Add File:", Kind::write},
+                                                                      {"*** Update File:", Kind::edit},
+                                                                      {"*** Delete File:", Kind::remove},
+                                                                      {"*** Move to:", Kind::move}}};
+  std::vector<FileOperation> files;
+  for (const std::string_view written : text::split(patch, "\n")) {
+    // The hosts accept an indented header, so a context line that looks like one counts too.
+    const std::string_view line = text::trim(written);
+    for (const auto& [header, kind] : headers) {
+      if (!line.starts_with(header)) continue;
+      std::string name(text::trim(line.substr(header.size())));
+      if (kind != Kind::move) {
+        files.push_back({kind, std::move(name)});
+      } else if (!files.empty()) {
+        files.push_back({kind, files.back().path, std::move(name)});
+      }
+    }
+  }
+  return files;
+}
+
+}  // namespace heed::hosts

@@ -1,0 +1,80 @@
+#include "hosts/hook.hpp"
+
+#include <fmt/core.h>
+
+#include "base/limits.hpp"
+#include "data/json.hpp"
+#include "hosts/payload.hpp"
+#include "hosts/session.hpp"
+#include "hosts/wording.hpp"
+#include "os/descriptor.hpp"
+#include "os/last_words.hpp"
+
+namespace heed::hosts {
+namespace {
+
+// Measuring stops first, which leaves time to ask a proper question.
+constexpr int measuring_milliseconds = limits::hook_seconds * 1000 - 1200;
+constexpr int answering_milliseconds = limits::hook_seconds * 1000 - 200;
+
+os::Farewell farewell_of(const Host& host, const Event& event, const Answer& answer) {
+  const data::Value json = host.spell(event, answer);
+  os::Farewell farewell{.output = json.is_null() ? "" : data::to_json(json) + "\n"};
+  // Only the three together block on every host, even if a shell's start-up file spoils standard output.
+  if (event.kind == EventKind::before_tool && answer.decision == Answer::Decision::deny) {
+    farewell.errors = answer.reason + "\n";
+    farewell.status = answer.is_failure || !host.takes_exit_2_for_failure ? 2 : 0;
+  }
+  return farewell;
+}
+
+// What is said about an event if heed gets no further.
+class LastWords {
+ public:
+  LastWords(const Host& host, const Event& event)
+      : on_crash_(farewell_of(host, event, failed(event.kind, {.message = "heed crashed, or was stopped"}))),
+        on_deadline_(farewell_of(host, event, failed(event.kind, {.message = past_deadline()}))) {
+    os::set_last_words(on_crash_, on_deadline_);
+  }
+
+ private:
+  static std::string past_deadline() {
+    return fmt::format("it passed the limit of {} seconds in a hook", limits::hook_seconds);
+  }
+
+  os::Farewell on_crash_;
+  os::Farewell on_deadline_;
+};
+
+Result<Message> receive(const Host& installed_for) {
+  const auto json = os::read_up_to(0, limits::message_bytes + 1);
+  if (!json) return fail(json.error());
+  if (json->size() > limits::message_bytes) {
+    return fail(ErrorCode::usage,
+                fmt::format("the host's message passes the limit of {} MiB", limits::message_bytes >> 20));
+  }
+  return read_message(installed_for, *json);
+}
+
+}  // namespace
+
+// An exception stops at `noexcept` and aborts, which the guard answers like any other crash.
+void serve_hook(HookOptions options) noexcept {
+  const Host& installed_for = *options.installed_for;
+  options.deadline = os::Deadline::after_milliseconds(measuring_milliseconds);
+  // Until the message is read, it may be a tool call.
+  const Event unread{
+      .name = std::string(installed_for.events.at(static_cast<std::size_t>(EventKind::before_tool)))};
+  const LastWords denial(installed_for, unread);
+  os::guard_process(answering_milliseconds);
+
+  const auto message = receive(installed_for);
+  if (!message) os::exit_with(farewell_of(installed_for, unread, failed(unread.kind, message.error())));
+  const Host& host = *message->host;
+  const Event& event = message->event;
+  std::optional<LastWords> fitting;
+  if (&host != &installed_for || event.kind != unread.kind) fitting.emplace(host, event);
+  os::exit_with(farewell_of(host, event, respond(host, event, options)));
+}
+
+}  // namespace heed::hosts

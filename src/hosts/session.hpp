@@ -1,0 +1,23 @@
+#pragma once
+
+#include "hosts/host.hpp"
+#include "os/clock.hpp"
+
+namespace heed::hosts {
+
+struct HookOptions {
+  // The host named on the command line.
+  const Host* installed_for = nullptr;
+  // Answer "allow" where heed would let a call run, so that the host does not ask either.
+  bool auto_allow = false;
+  // Hook settings to protect, besides those that the catalog lists.
+  Strings settings;
+  // For measuring.
+  os::Deadline deadline;
+};
+
+// Passes the event to the gate, and words the result. A failure becomes the answer that is safe for that
+// event.
+Answer respond(const Host& host, const Event& event, const HookOptions& options);
+
+}  // namespace heed::hosts

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gate/chat.hpp"
+#include "hosts/host.hpp"
+
+// What heed says in a conversation. `bare` tells whether a reply may leave out the request's prefix.
+namespace heed::hosts {
+
+Answer held(const Report& report, const consent::Request& request, bool bare);
+Answer asked_in_dialog(const Report& report);
+// For a hand-off or a refusal.
+Answer refused(const Report& report);
+// For an event of that kind that heed could not deal with.
+Answer failed(EventKind kind, const Error& error);
+
+Answer heard(const gate::Heard& what);
+// At the end of a turn, heed's own questions, whatever the agent made of them.
+Answer still_waiting(const std::vector<consent::Request>& requests, const consent::Conversation& conversation,
+                     bool bare);
+Answer key_held_back(std::string_view kind_of_key);
+
+}  // namespace heed::hosts

@@ -1,0 +1,69 @@
+// Written by `heed install opencode`, which replaces it; `heed uninstall opencode` removes it.
+import { execFile } from "node:child_process";
+
+const COMMAND = __HEED_COMMAND__;
+const TIMEOUT_MILLISECONDS = 10000;
+
+// Anything but a clean exit or a proper answer is a denial.
+function askHeed(message) {
+  return new Promise((resolve) => {
+    const options = { timeout: TIMEOUT_MILLISECONDS, killSignal: "SIGKILL", maxBuffer: Infinity };
+    const child = execFile(COMMAND[0], COMMAND.slice(1), options, (error, output, errors) => {
+      const failure = { decision: "deny", reason: errors || `heed gave no answer: ${error?.message ?? output}` };
+      try {
+        const answer = JSON.parse(output || "{}");
+        resolve(error && answer.decision !== "deny" ? failure : answer);
+      } catch {
+        resolve(failure);
+      }
+    });
+    child.stdin?.on("error", () => {});
+    child.stdin?.end(JSON.stringify(message));
+  });
+}
+
+export const Heed = async ({ client, directory } = {}) => {
+  const roots = new Map();
+
+  // A subagent has a session of its own, whose prompts the parent agent writes.
+  async function rootOf(id) {
+    if (!roots.has(id)) {
+      const parent = (await client?.session?.get?.({ path: { id } }))?.data?.parentID;
+      roots.set(id, parent ? await rootOf(parent) : id);
+    }
+    return roots.get(id);
+  }
+
+  async function send(hook_event_name, id, fields) {
+    const sessionID = await rootOf(id);
+    const agent_id = sessionID === id ? undefined : id;
+    const answer = await askHeed({ hook_event_name, sessionID, agent_id, cwd: directory, ...fields });
+    const toast = { body: { message: answer.message, variant: "warning" } };
+    if (answer.message) client?.tui?.showToast?.(toast)?.catch(() => {});
+    return answer;
+  }
+
+  return {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const typed = parts.filter((part) => typeof part.text === "string" && !part.synthetic);
+      if (typed.length === 0) return;
+      const answer = await send("chat.message", sessionID, { parts: typed });
+      if (answer.masked === undefined) return;
+      for (const part of typed) part.text = "";
+      typed[0].text = `${answer.masked}\n\n${answer.reason}`;
+    },
+
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+      const answer = await send("tool.execute.before", sessionID, { tool, args });
+      if (answer.decision === "deny") throw new Error(answer.reason);
+    },
+
+    "tool.execute.after": async ({ tool, sessionID, args }, result) => {
+      const field = result.content === undefined ? "output" : "content";
+      const answer = await send("tool.execute.after", sessionID, { tool, args, output: result[field] });
+      const withheld = field === "output" ? answer.reason : [{ type: "text", text: answer.reason }];
+      if (answer.masked !== undefined) result[field] = answer.masked;
+      else if (answer.decision === "deny") result[field] = withheld;
+    },
+  };
+};
