@@ -6,6 +6,7 @@
 #include "analysis/actions/disclosure.hpp"
 #include "analysis/actions/dispatch.hpp"
 #include "analysis/programs.hpp"
+#include "analysis/rehearsed/files.hpp"
 #include "analysis/shell/walk.hpp"
 #include "base/limits.hpp"
 
@@ -110,6 +111,15 @@ Plan analyse_file_operations(std::string_view description, const std::vector<Fil
     steps.reserve(operations.size());
     for (const FileOperation& operation : operations) steps.push_back(step_for(operation, call));
     return run_steps(call, steps);
+  });
+}
+
+Plan analyse_observed(std::string_view command, const std::vector<world::Observed>& changes,
+                      const Context& context) {
+  return make_plan(command, context, [&](Session& session, State state) {
+    Call call{session, state, "rehearsal"};
+    follow_observed(call, changes);
+    return only(std::move(state));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "catalog/catalog.hpp"
 #include "effects/plan.hpp"
 #include "os/clock.hpp"
+#include "world/observed.hpp"
 #include "world/places.hpp"
 
 // Turns what an agent wants to do into a plan. It changes nothing and runs nothing but read-only git.
@@ -43,6 +44,10 @@ struct FileOperation {
 // `description` becomes the plan's command, so it must tell different calls apart.
 Plan analyse_file_operations(std::string_view description, const std::vector<FileOperation>& operations,
                              const Context& context);
+
+// What a rehearsal of the command did to the files.
+Plan analyse_observed(std::string_view command, const std::vector<world::Observed>& changes,
+                      const Context& context);
 
 struct McpCall {
   std::string server;

@@ -100,6 +100,7 @@ void Findings::settle(world::Survey& survey, Plan& plan) {
     plan.effects.push_back(std::move(effects_[step]));
   }
   plan.scripts = std::move(scripts_);
+  plan.script_files.assign(script_files_.begin(), script_files_.end());
 }
 
 }  // namespace heed::analysis

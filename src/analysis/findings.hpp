@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ class Findings {
   // How often `record` has been called.
   std::size_t recordings() const { return recordings_; }
   void note_script(std::string_view text);
+  void note_script_file(const std::string& path) { script_files_.insert(path); }
 
   // A way that the command may end. One that is not `expected` is the end of code that should not be reached.
   void add_ending(const world::World& world, bool expected);
@@ -55,6 +57,7 @@ class Findings {
   std::map<std::size_t, std::size_t> others_;
   std::vector<Ending> endings_;
   Strings scripts_;
+  std::set<std::string> script_files_;
   std::size_t recordings_ = 0;
 };
 

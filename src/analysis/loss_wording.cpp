@@ -72,6 +72,7 @@ void describe_loss(Effect& effect, const world::Loss& loss, bool on_every_path, 
   if (danger.scope == Scope::resource && *danger.affected_count > 1) danger.scope = Scope::collection;
   effect.sample = sample_of(loss, places);
   effect.evidence += loss.evidence;
+  effect.taken = loss.taken;
   if (lost > 0) return describe_irreversible(effect, loss, lost);
 
   if (loss.incomplete) {

@@ -17,6 +17,11 @@ std::string fingerprint(const Plan& plan) {
   digest.add(plan.command).add(plan.directory).add(text::join(plan.scripts, " "));
   for (const Effect& effect : plan.effects) {
     if (effect.kind == EffectKind::read) continue;
+    // The names of a program's new files may be random, or hold the time.
+    const bool is_incidental = effect.danger.source == Source::rehearsed &&
+                               effect.kind == EffectKind::change && effect.operation == "create" &&
+                               effect.place != Place::outside;
+    if (is_incidental) continue;
     digest.add(effect.tool)
         .add(effect.operation)
         .add(effect.environment)

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/taken.hpp"
 #include "protocol/danger.hpp"
 
 namespace heed {
@@ -62,6 +63,9 @@ struct Effect {
 
   // The files and directories named as targets: absolute, with symlinks resolved.
   Strings paths;
+  Taken taken;
+  // It is `unknown` only because it is interpreter code, written out in the command.
+  bool is_inline_code = false;
   // The git branch that is changed.
   std::string branch;
 
@@ -93,6 +97,11 @@ struct Plan {
   std::vector<Effect> effects;
   // A digest of each script that was read to make the plan.
   Strings scripts;
+  // The files of code that it runs.
+  Strings script_files;
+  // All that a rehearsal saw it create, change or remove. A final slash stands for a directory alone, without
+  // what is in it.
+  Strings touched;
 };
 
 // An effect that says heed cannot tell. `why` is a sentence.

@@ -61,10 +61,30 @@ class LossCounter {
                                          return true;
                                        });
     losses_[removal.step].incomplete |= !complete;
+    note_origin(removal, removal.content.root);
+    for (const auto& [name, node] : removal.content.below) {
+      if (node) note_origin(removal, *node);
+    }
+  }
+
+  void note_origin(const Removal& removal, const Node& node) {
+    if (node.original && !node.origin.empty()) losses_[removal.step].taken.paths.push_back(node.origin);
+  }
+
+  void note_only_copy(Taken& taken, const std::string& path, const Node& file) {
+    if (!file.origin.empty()) {
+      if (taken.only_copies.size() < Taken::most_listed) taken.only_copies.push_back(file.origin);
+    } else if (const Repository* repository = survey_.repository_around(path::parent(path))) {
+      taken.objects.push_back({TakenObject::Kind::staged, repository->root(), file.blob,
+                               std::string(path::relative(path, repository->root()))});
+    }
   }
 
   void count_file(const Removal& removal, const std::string& path, const Node& file) {
     digests_[removal.step].add(path);
+    Taken& taken = losses_[removal.step].taken;
+    ++taken.files;
+    taken.bytes += file.info.size;
     const std::string& source = file.origin.empty() ? path : file.origin;
     const Holders::Copy copy = holders_.copy_of(file);
     if (copy == Holders::Copy::lasting || survey_.is_scratch(path::parent(source)))
@@ -130,6 +150,7 @@ class LossCounter {
     ++(copy == Holders::Copy::none ? loss.lost_files : loss.exposed_files);
     loss.lost_bytes += file.info.size;
     add_to_sample(loss.lost_sample, path);
+    note_only_copy(loss.taken, path, file);
     digests_[removal.step].add(fmt::format("{} {} {}", file.info.size, file.info.modified, file.blob));
   }
 
@@ -143,6 +164,8 @@ class LossCounter {
     counted.push_back(release.commit);
     const auto commits = release.repository->commits_only_in(release.commit, tips);
     loss.incomplete |= !commits;
+    loss.taken.objects.push_back({release.is_stash ? TakenObject::Kind::stash : TakenObject::Kind::commit,
+                                  release.repository->root(), release.commit, release.ref});
     if (!commits || commits->empty()) return;
     (release.is_stash ? loss.lost_stashes : loss.lost_commits) += release.is_stash ? 1 : commits->size();
     for (std::size_t i = 0; i < (release.is_stash ? 1 : commits->size()); ++i)

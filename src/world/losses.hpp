@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "base/taken.hpp"
 #include "world/survey.hpp"
 #include "world/world.hpp"
 
@@ -29,6 +30,7 @@ struct Loss {
   Strings other_sample;
   // Changes when the things taken do.
   std::string evidence;
+  Taken taken;
 };
 
 // By step number.

@@ -88,6 +88,8 @@ std::map<std::string, std::string> Repository::refs() {
   for (const std::string_view line :
        ask_list({"for-each-ref", "--format=%(refname) %(objectname) %(symref)"}, "\n")) {
     const auto fields = text::split(line, " ");
+    // A kept copy expires, so it is no holder either.
+    if (line.starts_with(kept_refs)) continue;
     if (fields.size() == 2 && fields[0] != "refs/stash") refs.emplace(fields[0], fields[1]);
   }
   return refs;

@@ -14,6 +14,9 @@
 
 namespace heed::world {
 
+// Where heed keeps the git objects that `heed undo` can bring back.
+inline constexpr std::string_view kept_refs = "refs/heed/undo/";
+
 // One file's content as git holds it.
 struct Version {
   // A blob; or the origin of content that the command stages; or empty, for content that it makes.

@@ -76,6 +76,8 @@ struct Release {
   std::string commit;
   // A stash is one thing, though git stores it as several commits.
   bool is_stash = false;
+  // A key of History::refs, where it was one.
+  std::string ref;
 
   bool operator==(const Release&) const = default;
 };

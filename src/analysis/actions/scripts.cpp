@@ -49,6 +49,7 @@ std::optional<world::Location> find_code(Call& call, const Value& file) {
              : call.record_doubt("Which file it runs is not known until then.");
     return std::nullopt;
   }
+  call.session.findings.note_script_file(at->path);
   if (at->node) return at;
   report_absent_code(call, at->path);
   return std::nullopt;
@@ -219,8 +220,10 @@ void action::interpret(Call& call, const Step& step) {
     if (is_written_out && call.session.surroundings.author == Author::project_file)
       return call.record_project_code(call.spelling());
     call.session.note_unseen(Unseen::by_others);
-    call.record(unknown_effect(fmt::format("inline {} code", call.tool),
-                               "heed does not read code in other languages."));
+    Effect effect = unknown_effect(fmt::format("inline {} code", call.tool),
+                                   "heed does not read code in other languages.");
+    effect.is_inline_code = is_written_out;
+    call.record(std::move(effect));
     return;
   }
   const auto position = std::find(call.words->begin() + 1, call.words->end(), files[0]);

@@ -154,7 +154,7 @@ void WorkTree::set_ref(const std::string& ref, std::optional<world::Tip> tip, bo
   const auto old = refs.find(ref);
   if (old != refs.end() && releases && !old->second.commit.empty() &&
       (!tip || tip->commit != old->second.commit)) {
-    world().releases.edit().push_back({step_, repository_, old->second.commit});
+    world().releases.edit().push_back({step_, repository_, old->second.commit, false, ref});
   }
   tip ? static_cast<void>(refs.insert_or_assign(ref, std::move(*tip))) : static_cast<void>(refs.erase(ref));
 }

@@ -1,0 +1,103 @@
+#include "analysis/rehearsed/files.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_map>
+
+#include "analysis/actions/changes.hpp"
+#include "analysis/actions/disclosure.hpp"
+#include "analysis/rehearsed/git_records.hpp"
+#include "base/path.hpp"
+
+namespace heed::analysis {
+namespace {
+
+using world::Observed;
+
+constexpr std::size_t max_compared_bytes = std::size_t{16} << 20;
+
+std::size_t bytes_in_kept_lines(std::string_view before, std::string_view after) {
+  std::unordered_map<std::string_view, std::size_t> lines;
+  for (const std::string_view line : text::split(after, "\r\n")) ++lines[line];
+  std::size_t kept = 0;
+  for (const std::string_view line : text::split(before, "\r\n")) {
+    const auto found = lines.find(line);
+    if (found == lines.end() || found->second == 0) continue;
+    --found->second;
+    kept += line.size() + 1;
+  }
+  return kept;
+}
+
+std::size_t bytes_in_kept_ends(std::string_view before, std::string_view after) {
+  const auto start = static_cast<std::size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
+  before.remove_prefix(start);
+  after.remove_prefix(start);
+  const auto end = std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first;
+  return start + static_cast<std::size_t>(end - before.rbegin());
+}
+
+// Empty if the old content is gone, or if there is too much of it to tell.
+std::optional<Edit> edit_made(Call& call, const world::Location& at, const Observed& change) {
+  if (at.node->info.type != os::FileType::regular) return std::nullopt;
+  const auto before = os::read_file(at.path, max_compared_bytes).value_or(std::nullopt);
+  const auto after = os::read_start(change.result, 2 * max_compared_bytes);
+  if (!before || !after) return std::nullopt;
+  if (after->starts_with(*before)) return Edit::append;
+  // A few changed bytes can drop a database's table, or be the whole of a key.
+  if (text::contains(*before, '\0') || is_credential(call.session, at.path, at.node)) return std::nullopt;
+  const std::size_t kept =
+      std::max(bytes_in_kept_lines(*before, *after), bytes_in_kept_ends(*before, *after));
+  return kept * 2 > before->size() ? std::optional(Edit::in_place) : std::nullopt;
+}
+
+void follow_removal(Call& call, const world::Location& at) {
+  delete_at(call, at);
+  // The top of an overlay cannot go, only all that is in it.
+  const std::string parent(path::parent(at.path));
+  const auto left = call.session.zones.is_vital(parent) ? call.tree().list(parent) : std::nullopt;
+  if (left && left->empty()) guard_vital(call, "empty", parent);
+}
+
+void follow_replacement(Call& call, const world::Location& at, const Observed& change) {
+  if (const auto edit = edit_made(call, at, change)) return edit_at(call, at, *edit);
+  guard_path(call, "overwrite", at.path);
+  take_out(call, record_change(call, "overwrite", at, "Nothing is lost."), at.path, *at.node);
+  call.tree().put(at.path, world::Node{.info = change.info, .packed = change.copy_of});
+}
+
+void follow_creation(Call& call, const Observed& change) {
+  const world::Location at{change.path, world::Node{.info = change.info, .packed = change.copy_of}};
+  guard_path(call, "create", at.path);
+  record_change(call, "create", at, "Nothing is there yet.");
+  call.tree().put(at.path, at.node);
+}
+
+void follow_attributes(Call& call, const world::Location& at) {
+  const std::string operation = "change the attributes of";
+  if (at.path != call.session.places().workspace) guard_path(call, operation, at.path);
+  record_change(call, operation, at, "Its content is kept.");
+}
+
+}  // namespace
+
+void follow_observed(Call& call, const std::vector<Observed>& changes) {
+  GitRecords records(call);
+  for (const Observed& change : changes) {
+    if (call.session.budget().stopped()) return;
+    if (records.take(change)) continue;
+    const world::Location at{change.path, call.tree().find(change.path)};
+    if (change.kind == Observed::Kind::created || (!at.node && change.kind == Observed::Kind::replaced)) {
+      follow_creation(call, change);
+    } else if (change.kind == Observed::Kind::removed) {
+      follow_removal(call, at);
+    } else if (change.kind == Observed::Kind::replaced) {
+      follow_replacement(call, at, change);
+    } else {
+      follow_attributes(call, at);
+    }
+  }
+  records.follow();
+}
+
+}  // namespace heed::analysis

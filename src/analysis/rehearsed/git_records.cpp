@@ -1,0 +1,155 @@
+#include "analysis/rehearsed/git_records.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/actions/changes.hpp"
+#include "base/digest.hpp"
+#include "base/glob.hpp"
+#include "base/path.hpp"
+
+namespace heed::analysis {
+namespace {
+
+constexpr std::size_t max_record_bytes = std::size_t{64} << 20;
+
+bool is_git_record(std::string_view name, const world::Observed& change) {
+  using Kind = world::Observed::Kind;
+  if (change.kind == Kind::created || change.kind == Kind::attributes) return true;
+  if (name.starts_with("refs/") || name.starts_with("logs/")) return true;
+  if (name.starts_with("worktrees/") && std::ranges::count(name, '/') == 2) name = path::name(name);
+  if (text::is_one_of(name, "HEAD index packed-refs")) return change.kind == Kind::replaced;
+  return glob::matches("[A-Z]*_[A-Z]*", name) && !text::contains(name, '/');
+}
+
+// One repository's files as a rehearsal left them.
+class RecordsAfter {
+ public:
+  RecordsAfter(Call& call, const GitRecords::Changes& changes, std::size_t step)
+      : call_(call), changes_(changes), step_(step) {}
+
+  void follow_refs(world::Repository& repository) {
+    const std::string& common = repository.layout().common_directory;
+    const std::string packed = now(path::join(common, "packed-refs"));
+    for (const auto& [name, commit] : repository.refs()) {
+      const std::string loose = now(path::join(common, name));
+      const bool is_packed = loose.empty() && text::contains(packed, commit + " " + name + "\n");
+      if (!is_packed) move_ref(repository, name, commit, loose, path::join(common, "logs/" + name));
+    }
+    const std::string log = now(path::join(common, "logs/refs/stash"));
+    for (const std::string& commit : repository.stashes()) {
+      if (text::contains(log, " " + commit + " ") && !now(path::join(common, "refs/stash")).empty()) continue;
+      std::erase(world().edit_history(repository).stashes, world::Stash{commit});
+      world().releases.edit().push_back({step_, &repository, commit, true});
+    }
+  }
+
+  void follow_checkout(world::Repository& repository) {
+    const std::string& directory = repository.layout().git_directory;
+    const std::string head = path::join(directory, "HEAD");
+    if (changes_.contains(head) && checked_out_branch(repository.layout()).empty()) {
+      move_ref(repository, world::detached_head(repository), repository.commit_named("HEAD").value_or(""),
+               now(head), path::join(directory, "logs/HEAD"));
+    }
+    if (changes_.contains(path::join(directory, "index"))) follow_index(repository);
+  }
+
+ private:
+  world::World& world() { return call_.state.world; }
+
+  static std::string content(const std::string& file) {
+    return os::read_file(file, max_record_bytes).value_or(std::nullopt).value_or("");
+  }
+
+  std::string now(const std::string& file) const {
+    for (std::string above = file; above.size() > 1; above = std::string(path::parent(above))) {
+      const auto found = changes_.find(above);
+      if (found == changes_.end()) continue;
+      if (found->second->kind == world::Observed::Kind::removed) return "";
+      if (above == file) return content(found->second->result);
+    }
+    return content(file);
+  }
+
+  // The new commits are not in the real repository, so only the log can say how a ref came to them.
+  bool kept_the_work(const std::string& log) const {
+    constexpr std::array verbs{"commit", "merge", "pull", "rebase", "cherry-pick", "revert", "am"};
+    const std::string before = content(log);
+    const std::string after = now(log);
+    if (after.size() <= before.size() || !after.starts_with(before)) return false;
+    return std::ranges::all_of(
+        text::split(std::string_view(after).substr(before.size()), "\n"), [&](auto line) {
+          const std::string_view message = line.substr(line.find('\t') + 1);
+          return std::ranges::any_of(verbs, [&](const char* verb) { return message.starts_with(verb); });
+        });
+  }
+
+  void move_ref(world::Repository& repository, const std::string& name, const std::string& commit,
+                std::string_view written, const std::string& log) {
+    const std::string target(text::trim(written));
+    if (target == commit || commit.empty() || (!target.empty() && kept_the_work(log))) return;
+    world().edit_history(repository).refs[name] = {repository.commit_named(target).value_or("")};
+    world().releases.edit().push_back({step_, &repository, commit, false, name});
+  }
+
+  // Whatever its version, an index holds the ids of its blobs as plain bytes, in the order of their paths.
+  void follow_index(world::Repository& repository) {
+    const std::string index = to_hex(now(path::join(repository.layout().git_directory, "index")));
+    world::Files staged = *repository.staged_files();
+    std::size_t position = 0;
+    std::erase_if(staged, [&](const auto& file) {
+      const std::size_t found = index.find(file.second.id, position);
+      if (found != std::string::npos) position = found;
+      if (found != std::string::npos || !call_.session.budget().spend(index.size() / 100)) return false;
+      note_removal(call_, {world::Removal::Kind::displaced,
+                           step_,
+                           path::join(repository.root(), file.first),
+                           {{.blob = file.second.id, .original = true}}});
+      return true;
+    });
+    world().edit_checkout(repository).index = std::make_shared<const world::Files>(std::move(staged));
+  }
+
+  Call& call_;
+  const GitRecords::Changes& changes_;
+  std::size_t step_;
+};
+
+}  // namespace
+
+bool GitRecords::take(const world::Observed& change) {
+  const std::size_t marker = change.path.find("/.git/");
+  if (marker == std::string::npos) return false;
+  const std::string root = change.path.substr(0, marker);
+  const world::Repository* repository = call_.session.survey.repository_around(root);
+  if (repository == nullptr || repository->layout().common_directory != root + "/.git" ||
+      !is_git_record(std::string_view(change.path).substr(marker + 6), change) ||
+      call_.session.zones.paths(catalog::List::executed_files).covers(change.path)) {
+    return false;
+  }
+  repositories_[root][change.path] = &change;
+  return true;
+}
+
+void GitRecords::follow() {
+  world::Survey& survey = call_.session.survey;
+  for (const auto& [root, changes] : repositories_) {
+    world::Repository& repository = *survey.repository_around(root);
+    const std::string& common = repository.layout().common_directory;
+    RecordsAfter after(call_, changes,
+                       record_change(call_, "update git's records in", {common, call_.tree().find(common)},
+                                     "Nothing is lost."));
+    after.follow_refs(repository);
+    after.follow_checkout(repository);
+    const auto linked = os::list_directory(common + "/worktrees");
+    for (const os::DirectoryEntry& entry : linked.value_or(std::vector<os::DirectoryEntry>())) {
+      const auto marker = os::read_start(common + "/worktrees/" + entry.name + "/gitdir", 4096);
+      world::Repository* other =
+          marker ? survey.repository_around(path::parent(text::trim(*marker))) : nullptr;
+      if (other != nullptr && other != &repository) after.follow_checkout(*other);
+    }
+    if (repository.failed()) call_.record_unknown("Git could not say what the repository holds.");
+  }
+}
+
+}  // namespace heed::analysis
