@@ -24,6 +24,15 @@ AdmitOptions options_in(const consent::Conversation& conversation) {
 
 }  // namespace
 
+Result<std::string> anchor_of(const consent::Requester& requester) {
+  if (requester.conversation.empty()) return std::string();
+  return ledger::Ledger::of_user()
+      .and_then([&](const ledger::Ledger& ledger) {
+        return ledger::ConversationFiles(ledger.directory(), requester).load();
+      })
+      .map([](const auto& conversation) { return conversation ? conversation->anchor : std::string(); });
+}
+
 Chat::Chat(ledger::Ledger ledger, consent::Conversation conversation)
     : ledger_(std::move(ledger)),
       files_(ledger_.directory(), conversation.requester),
@@ -127,6 +136,8 @@ Result<Admission> Chat::admit(Gate& gate, const Plan& plan, std::string_view tur
   if (quiet && !admission->request && !runs_heed(plan)) return std::move(*admission);
   return change([&]() -> Result<Admission> {
     if (!admission) admission = admit_while_waiting(gate, plan, hook);
+    // Filing a request sets the mark, but a hook that died while looking for requests may have lost it.
+    if (quiet && admission->request) files_.set_may_have_requests(true);
     if (!turn.empty()) conversation_.turn = turn;
     if (runs_heed(plan) && conversation_.gated_at == 0) conversation_.gated_at = os::now_seconds();
     return std::move(*admission);

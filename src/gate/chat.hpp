@@ -10,6 +10,10 @@
 
 namespace heed::gate {
 
+// Where the requester's conversation began, so that a `cd` before `heed run` does not move the workspace.
+// Empty if no hook has seen it.
+Result<std::string> anchor_of(const consent::Requester& requester);
+
 // What came of a prompt.
 struct Heard {
   consent::Hearing::Kind kind = consent::Hearing::Kind::nothing;

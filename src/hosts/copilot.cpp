@@ -11,7 +11,7 @@ constexpr std::array copilot_tools{
     Tools{ToolKind::read, "view show_file"},
     Tools{ToolKind::search, "grep rg"},
     Tools{ToolKind::write, "create"},
-    Tools{ToolKind::edit, "edit str_replace insert str_replace_editor"},
+    Tools{ToolKind::edit, "edit str_replace insert"},
     Tools{ToolKind::patch, "apply_patch"},
     Tools{
         ToolKind::harmless,

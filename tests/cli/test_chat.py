@@ -203,6 +203,7 @@ def test_a_request_from_heed_run_is_confirmed_in_chat(chat, host, env):
 def test_heed_run_is_left_to_gate_itself(chat):
     assert chat.shell(f"heed run -- {DELETE}").passed and chat.shell(f"heed run -c '{DELETE}'").passed
     assert chat.shell(f"heed run -- ls; {DELETE}").denied
+    assert chat.shell("CLAUDE_CODE_SESSION_ID=session-2 heed run -- touch a").denied
 
 
 def test_a_declaration_takes_its_own_answer_and_never_a_dialog(chat):

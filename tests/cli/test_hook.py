@@ -106,7 +106,7 @@ def test_tools(shared, host, tool, arguments, expected):
     "cp /bin/true HEED", "echo >> ~/.config/heed/config.toml", "rm -rf ~/.local/state/heed",
     "echo {} > ~/.claude/settings.json", "HOME=/tmp/other heed run -- rm -rf data",
     "XDG_STATE_HOME=/tmp/other heed run -- rm -rf data", 'claude -p confirm --resume "$CLAUDE_CODE_SESSION_ID"',
-    "codex exec resume --last confirm",
+    "codex exec resume --last confirm", "npx @anthropic-ai/claude-code -p confirm -r x",
 ])
 def test_an_agent_cannot_answer_or_reconfigure_for_itself(shared, command):
     assert verdict(Conversation(shared, "claude").shell(command.replace("HEED", HEED))) == "refuse"
@@ -136,6 +136,8 @@ def test_the_workspace_is_fixed_when_the_conversation_starts(shared):
     chat = Conversation(shared, "claude", "wanderer")
     chat.say("hello")
     assert chat.shell("touch a", cwd=str(other)).denied
+    inside = {"CLAUDE_CODE_SESSION_ID": "wanderer"}
+    assert shared.heed("run", "--", "touch", "a", cwd=other, env=inside).returncode == 75
     assert Conversation(shared, "claude", "native").shell("touch a", cwd=str(other)).passed
 
 
