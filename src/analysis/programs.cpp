@@ -8,6 +8,7 @@
 #include "analysis/actions/scripts.hpp"
 #include "analysis/shell/paths.hpp"
 #include "base/path.hpp"
+#include "os/capture.hpp"
 
 namespace heed::analysis {
 namespace {
@@ -27,9 +28,10 @@ States finish(Call& call, Status status) {
   return only(std::move(call.state));
 }
 
+// `uv run` and its kin run the project's programs, but also any that is installed on the machine.
 void report_undeclared(Call& call, std::string why) {
-  if (call.session.surroundings.author != Author::agent) return call.record_project_code(call.spelling());
-  call.record_unknown(std::move(why));
+  const bool is_projects = call.session.surroundings.author == Author::project_tool && !os::find_program(call.tool);
+  is_projects ? call.record_project_code(call.spelling()) : call.record_doubt(std::move(why));
 }
 
 void report_variable(Call& call, const std::string& name, const Variable& variable) {
@@ -66,7 +68,7 @@ States run_by_name(Session& session, std::string_view name, const Values& words,
 
 States run_by_path(Session& session, const Value& program, const Values& words, State state) {
   const std::string name(path::name(program.text));
-  Call call{session, state, name, "", "", &words};
+  Call call{session, state, program.text, "", "", &words};
   const auto in_system_directory = [&](std::string_view file) {
     return session.zones.is_system_directory(path::parent(file));
   };
@@ -144,7 +146,7 @@ std::optional<States> run_declared(Session& session, std::string_view name, cons
 
   // What is undeclared may undo what is declared, so nothing that the steps would keep safe is relied on.
   const bool is_projects_tool =
-      session.surroundings.author == Author::project_tool && !match->undeclared_command.empty();
+      session.surroundings.is_projects_copy && !match->undeclared_command.empty();
   is_projects_tool ? call.record_project_code(call.spelling())
                    : call.record_doubt(text::join(match->doubts, " "));
   State untouched = state;
@@ -156,9 +158,10 @@ std::optional<States> run_declared(Session& session, std::string_view name, cons
 
 States run_program(Session& session, const Values& words, State state) {
   const Session::Scope scope(session);
+  scope->is_projects_copy = false;
   if (words.empty() || session.budget().stopped()) return only(std::move(state));
   const Value& program = words[0];
-  Call call{session, state, std::string(path::name(program.text)), "", "", &words};
+  Call call{session, state, program.text, "", "", &words};
   if (!program.known) {
     call.record_doubt("Which program that is, is not known until it runs.");
     return finish(call, Status::either);

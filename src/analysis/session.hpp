@@ -30,6 +30,8 @@ struct Surroundings {
   // A task runner searches this directory for programs first.
   std::string local_programs;
   bool in_script = false;
+  // The tool is the project's own copy, to which the project may have added subcommands.
+  bool is_projects_copy = false;
   // Its status is being tested, so `set -e` does not apply.
   bool in_condition = false;
   // Inside `heed run`, which gates it.

@@ -21,6 +21,12 @@ Value rest_of(const Value& value, std::size_t from) {
   return rest;
 }
 
+std::optional<std::string> with_any_number(const Value& value) {
+  if (value.known) return value.text;
+  std::string text = text::replace_all(value.text, some_number, "1");
+  return value.plain && text.find_first_of("$*?[") == std::string::npos ? std::optional(std::move(text)) : std::nullopt;
+}
+
 std::string_view known_start(const Value& value) {
   return std::string_view(value.text).substr(0, value.known ? value.text.size() : value.known_prefix);
 }
@@ -53,7 +59,8 @@ Stream Stream::of(std::string text, Shape shape) {
 
 void Stream::append(const Stream& more) {
   packed.insert(packed.end(), more.packed.begin(), more.packed.end());
-  const Shape joined = std::max(shape, more.shape);
+  Shape joined = std::max(shape, more.shape);
+  if (joined == Shape::number && (shape != Shape::exact || !text->empty())) joined = Shape::words;
   const bool ends_mid_line = !text->empty() && !text->ends_with('\n');
   const bool breaks_shape = (joined == Shape::some_lines && ends_mid_line) ||
                             (joined == Shape::words && (has_a_flag(*text) || has_a_flag(more.rest())));

@@ -21,6 +21,11 @@ inline Value plain_value(std::string spelling) {
   return {.text = std::move(spelling), .known = false, .plain = true};
 }
 
+// How an unknown number is spelled, wherever it comes from.
+inline constexpr std::string_view some_number = "$((…))";
+// The text with 1 for each unknown part, if those are all numbers.
+std::optional<std::string> with_any_number(const Value& value);
+
 // The part of a value from a byte of its known start on.
 Value rest_of(const Value& value, std::size_t from);
 std::string_view known_start(const Value& value);
@@ -45,7 +50,7 @@ struct Hint {
 // The bytes in a pipe or a substitution.
 struct Stream {
   // From most known to least.
-  enum class Shape { exact, some_lines, words, any };
+  enum class Shape { exact, some_lines, number, words, any };
 
   Shape shape = Shape::exact;
   // All of it, or the lines that it has some of.

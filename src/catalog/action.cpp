@@ -61,6 +61,7 @@ constexpr auto action_table = std::to_array<Signature>({
     {Action::git_reset, "git.reset", "on paths", "hard soft", ""},
     {Action::git_clean, "git.clean", "on exclude", "directories ignored only_ignored nested", ""},
     {Action::git_remove, "git.remove", "on", "cached force recursive", ""},
+    {Action::git_move, "git.move", "on to", "keep_existing", ""},
     {Action::git_stash, "git.stash", "on", "untracked ignored keep_index", ""},
     {Action::git_stash_apply, "git.stash-apply", "on", "drop", ""},
     {Action::git_stash_drop, "git.stash-drop", "on", "all", ""},

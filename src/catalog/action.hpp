@@ -58,6 +58,7 @@ enum class Action {
   git_reset,
   git_clean,
   git_remove,
+  git_move,
   git_stash,
   git_stash_apply,
   git_stash_drop,

@@ -17,7 +17,7 @@ constexpr auto closed_parameters = std::to_array<std::pair<std::string_view, std
     {"scope", "none resource collection namespace host account"},
     {"tier", "L1 L2 L3 L4"},
     {"runner", "npm make just mise"},
-    {"as", "words content lines echo printf basename dirname realpath entries work-tree"},
+    {"as", "number words content lines echo printf basename dirname realpath entries work-tree"},
 });
 
 constexpr auto required_parameters = std::to_array<std::pair<Action, std::string_view>>({

@@ -1,31 +1,13 @@
 #include "os/terminal.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
 
-#include "os/files.hpp"
+#include "os/processes.hpp"
 
 namespace heed::os {
-namespace {
-
-struct Lineage {
-  std::string parent;
-  std::string terminal;
-};
-
-std::optional<Lineage> lineage_of(const std::string& process) {
-  const auto status = read_start(fmt::format("/proc/{}/stat", process), 1024);
-  if (!status) return std::nullopt;
-  // The fields follow the name, which may itself hold spaces and parentheses.
-  const auto fields = text::split(std::string_view(*status).substr(status->rfind(')') + 1), " ");
-  if (fields.size() < 5) return std::nullopt;
-  return Lineage{std::string(fields[1]), std::string(fields[4])};
-}
-
-}  // namespace
 
 bool is_terminal(int descriptor) { return isatty(descriptor) == 1; }
 
@@ -56,16 +38,10 @@ std::optional<std::string> Terminal::ask(std::string_view prompt) const {
 
 std::vector<Strings> ancestors_on_terminal() {
   std::vector<Strings> ancestors;
-  const auto own = lineage_of("self");
-  if (!own || own->terminal == "0") return ancestors;
-  std::string process = own->parent;
-  while (const auto lineage = lineage_of(process)) {
-    if (lineage->terminal == own->terminal) {
-      const std::string line = read_start(fmt::format("/proc/{}/cmdline", process), 4096).value_or("");
-      const auto words = text::split(line, std::string_view("\0", 1));
-      ancestors.emplace_back(words.begin(), words.end());
-    }
-    process = lineage->parent;
+  const auto own = find_process(getpid());
+  if (!own || own->terminal == 0) return ancestors;
+  for (auto process = find_process(own->parent); process; process = find_process(process->parent)) {
+    if (process->terminal == own->terminal) ancestors.push_back(process_arguments(process->id));
   }
   return ancestors;
 }

@@ -124,10 +124,12 @@ class LossCounter {
     for (const Node* file : files) blobs.insert(blob_of(*file));
     blobs.erase("");
     const Ids held = holders_.held_by_git(repository, std::move(blobs));
+    // A file and its staged version are one loss where they are the same.
+    std::set<std::pair<std::string_view, std::string>> counted;
     for (const OpenCase& open : cases) {
       if (held.contains(blob_of(open.file))) {
         keep(*open.removal, open.path);
-      } else {
+      } else if (counted.emplace(open.path, blob_of(open.file)).second || !open.file.origin.empty()) {
         losses_[open.removal->step].overstated |= repository.failed();
         lose(*open.removal, open.path, open.file, open.copy);
       }

@@ -64,9 +64,10 @@ void pack_together(Call& call, const catalog::Step& step, const std::vector<worl
 }  // namespace
 
 void fill_directory(Call& call, const world::Location& directory, bool keeps_existing) {
-  call.session.note_unseen(Unseen::by_others);
+  const bool is_projects = call.session.surroundings.author != Author::agent;
+  call.session.note_unseen(is_projects ? Unseen::by_project : Unseen::by_others);
   if (call.session.zones.is_harmless_device(directory.path)) return;
-  if (!keeps_existing) call.session.edited.insert(directory.path);
+  if (!keeps_existing && !is_projects) call.session.edited.insert(directory.path);
   if (directory.path != call.session.places().workspace && !call.session.zones.is_vital(directory.path)) {
     guard_path(call, "write into", directory.path);
   }

@@ -40,7 +40,7 @@ void disclose_unlocated(Call& call, const Value& file, const Disclosure& how) {
   const std::string_view ending = name.substr(text::contains(name, '.') ? name.rfind('.') : 0);
   const bool is_telling =
       file.known || file.plain || ending.find_first_of("$*?[)}") == std::string_view::npos;
-  if (!is_telling || how.recursive) {
+  if (!is_telling || (how.recursive && !(file.plain && !text::contains(file.text, '/')))) {
     call.record_doubt(
         fmt::format("What {} stands for is not known until it runs, and may be a credential.", file.text));
   }

@@ -42,6 +42,12 @@ void make_directory(Call& call, const world::Location& at, bool parents) {
   call.succeeded();
 }
 
+void check_removable_as_spelled(Call& call, const Value& target) {
+  const auto entry = call.locate(known(target.text.substr(0, target.text.find_last_not_of('/') + 1)), world::Follow::no);
+  const bool is_dot = text::is_one_of(path::name(target.text), ". ..");
+  if (is_dot || (entry && entry->node && !entry->is_directory())) call.may_fail();
+}
+
 // `rm -rf ~/*` is as bad as `rm -rf ~`. Returns the vital directories of which every visible entry is a
 // target.
 std::set<std::string> emptied_vital_directories(Call& call, const std::vector<world::Location>& targets) {
@@ -126,6 +132,8 @@ void action::remove(Call& call, const Step& step) {
     if (!locations || !target.known) call.may_have_failed();
     if (!locations) continue;
     if (!target.known) call.may_fail();
+    // rm refuses "." and "file/", and fails after emptying "link/".
+    if (target.text.ends_with('/') || target.text.ends_with('.')) check_removable_as_spelled(call, target);
     targets.insert(targets.end(), std::make_move_iterator(locations->begin()),
                    std::make_move_iterator(locations->end()));
   }

@@ -84,6 +84,7 @@ void git_stage(Call& call, const Step& step);
 void git_unstage(Call& call, const Step& step);
 void git_commit(Call& call, const Step& step);
 void git_remove(Call& call, const Step& step);
+void git_move(Call& call, const Step& step);
 
 // git/switching.cpp
 void git_restore(Call& call, const Step& step);

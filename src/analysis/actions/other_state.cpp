@@ -74,6 +74,7 @@ void action::change(Call& call, const Step& step) {
   effect.danger.cascade = step.possibly("cascade");
   effect.environment = text_or(
       step, "environment", effect.place == Place::remote && call.environment.empty() ? "remote" : "local");
+  if (step.declares("environment")) call.environment.clear();
   effect.branch = step.text("branch");
   effect.declaration = step.text("declaration");
   call.record(std::move(effect));

@@ -56,7 +56,7 @@ Stream paths_printed(Call& call, std::string_view how, const Values& operands) {
   for (const Value& operand :
        operands.empty() || takes_suffix ? Values{operands.empty() ? known(".") : operands[0]} : operands) {
     auto line = texts_of(operands) ? transformed_path(call, how, operand) : std::nullopt;
-    if (!line) return how != "basename" || operand.plain ? Stream::of_words() : Stream::unknown();
+    if (!line) return how == "basename" && operand.plain ? Stream::of_words() : Stream::unknown();
     if (takes_suffix && *line != operands[1].text && line->ends_with(operands[1].text))
       line->resize(line->size() - operands[1].text.size());
     text += *line + "\n";
@@ -92,8 +92,8 @@ void action::output(Call& call, const Step& step) {
   if (!call.state.output) return;
   if (prints_arguments) {
     call.output = printed_by(call, as == "echo" ? Printer::echo : Printer::printf, operands);
-  } else if (as == "words") {
-    call.output = Stream::of_words();
+  } else if (as == "words" || as == "number") {
+    call.output = Stream{.shape = as == "number" ? Stream::Shape::number : Stream::Shape::words};
   } else if (as == "content" || as == "lines") {
     call.output =
         as == "lines" ? some_lines_of(content_of_all(call, operands)) : content_of_all(call, operands);

@@ -59,6 +59,18 @@ bool is_dependency(Call& call, const std::string& package, const std::string& pr
   return depends_on(package) || (package == "tsc" && depends_on("typescript"));
 }
 
+// A recipe's variable may take its value from the environment, as with `?=`, so that is followed as well.
+Strings with_environment(const Shell& shell, const Strings& overrides) {
+  Strings all;
+  for (const auto& [name, variable] : *shell.variables) {
+    if (!variable.exported || variable.cleared || variable.elements.empty()) continue;
+    const Value& value = variable.elements[0];
+    all.push_back(name + "=" + (value.known ? value.text : fmt::format("$${{{}}}", languages::unknown_variable)));
+  }
+  all.insert(all.end(), overrides.begin(), overrides.end());
+  return all;
+}
+
 class RecipeRun {
  public:
   RecipeRun(Call& call, const catalog::Step& step, Runner runner)
@@ -88,7 +100,7 @@ class RecipeRun {
     States states = only(std::move(call_.state));
     for (const languages::RecipeStep& recipe_step : recipe.steps) {
       states = advance(call_.session, std::move(states),
-                       [&](State state) { return run_step(recipe_step, root, std::move(state)); });
+                       [&](State state) { return run_step(recipe_step, recipe_step.in_callers_directory ? here : root, std::move(state)); });
     }
     for (State& end : states) {
       end.shell.directory = Directory{here, here};
@@ -187,22 +199,32 @@ void action::package(Call& call, const Step& step) {
 
 void action::recipe(Call& call, const Step& step) {
   const Runner runner = runner_names.parse(step.text("runner")).value_or(Runner::make);
-  auto names = texts_of(step.values("on"));
+  Values goals = step.values("on");
+  // As in `make -j $(nproc)`.
+  std::erase_if(goals, [](const Value& goal) { return goal.text == some_number || text::to_integer(goal.text); });
+  auto names = texts_of(goals);
   const auto overrides = texts_of(step.values("assign"));
   if (!names || !overrides || !call.state.shell.directory || !call.session.surroundings.elsewhere.empty()) {
     return call.record_doubt("Which recipe it runs is not known until then.");
   }
   Strings arguments;
   for (const Value& argument : step.values("arguments")) {
-    if (!argument.known)
-      call.record_doubt(fmt::format("The recipe is given {}, which is not known until then.", argument.text));
-    arguments.push_back(argument.text);
+    if (!with_any_number(argument)) call.record_doubt(fmt::format("The recipe is given {}, which is not known until then.", argument.text));
+    arguments.push_back(with_any_number(argument).value_or(argument.text));
   }
   if (names->empty()) names->emplace_back();
   States states = only(std::move(call.state));
   for (const std::string& name : *names) {
     states = advance(call.session, std::move(states), [&](State state) {
       Call each{call.session, state, call.tool, call.command, call.environment, call.words, &step};
+      if (const Strings inherited = with_environment(state.shell, *overrides); runner != Runner::npm && inherited != *overrides) {
+        explore(call.session, state, [&](State other) {
+          Call overridden{call.session, other, call.tool, call.command, call.environment, call.words, &step};
+          RecipeRun(overridden, step, runner).run(name, arguments, inherited);
+          overridden.others.push_back(std::move(other));
+          return std::move(overridden.others);
+        });
+      }
       RecipeRun(each, step, runner).run(name, arguments, *overrides);
       state.status = Status::either;
       if (state.output) state.output = Stream::unknown();

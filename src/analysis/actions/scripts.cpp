@@ -69,8 +69,8 @@ void run_opaque_file(Call& call, const world::Location& at) {
 void apply_declaration(Call& call, const Value& file, const Values& words) {
   const Session::Scope scope(call.session);
   scope->author = std::max(scope->author, Author::project_tool);
-  explore(call.session, call.state, [&](State state) {
-    return run_declared(call.session, path::name(file.text), words, state).value_or(States());
+  scope->is_projects_copy = true;
+  explore(call.session, call.state, [&](State state) { return run_declared(call.session, path::name(file.text), words, state).value_or(States());
   });
 }
 

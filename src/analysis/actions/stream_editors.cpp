@@ -18,14 +18,13 @@ constexpr std::size_t max_edited_bytes = std::size_t{16} << 20;
 std::optional<std::string> program_of(Call& call, const catalog::Step& step) {
   Strings pieces;
   for (const Value& script : step.values("script")) {
-    // Line numbers that a substitution counts out are common, and any number reads the same.
-    const bool is_numeric = !script.known && script.plain && call.session.candidates(script) == nullptr &&
-                            !text::contains(script.text, "$(…)");
-    if (!script.known && !(is_numeric && text::contains(script.text, "$((…))"))) {
+    // Which lines are printed does not matter. Which are edited does.
+    const auto text = script.known || !step.possibly("in_place") ? with_any_number(script) : std::nullopt;
+    if (!text) {
       call.record_doubt(fmt::format("Its program, {}, is not known until it runs.", script.text));
       return std::nullopt;
     }
-    pieces.push_back(script.known ? script.text : text::replace_all(script.text, "$((…))", "1"));
+    pieces.push_back(*text);
   }
   for (const Value& file : step.values("script_file")) {
     const auto at = file.text == "-" ? std::nullopt : call.locate(file, world::Follow::yes);

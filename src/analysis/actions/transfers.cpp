@@ -167,7 +167,7 @@ void move_entry(Call& call, const Step& step, const Location& from, const Locati
       (!from.node && to.is_directory())) {
     return call.may_have_failed();
   }
-  if (step.possibly("keep_newer") && to.node) call.may_fail();
+  if (!from.node || (step.possibly("keep_newer") && to.node)) call.may_fail();
   const auto content = from.node ? call.tree().subtree(from.path, *from.node) : world::Subtree();
   if (!make_way(call, step, to)) return;
   if (!from.node) call.may_have_failed();
@@ -201,7 +201,8 @@ void action::copy(Call& call, const Step& step) {
       call.may_have_failed();
     } else if (const auto to = destination.of(source, from->is_directory())) {
       check_renamed_credential(call, *from, to->path);
-      if (!from->node && step.possibly("mirror") && to->is_directory()) delete_at(call, *to);
+      if (!from->node) call.may_fail();
+ if (!from->node && step.possibly("mirror") && to->is_directory()) delete_at(call, *to);
       Copier(call, step)
           .copy(*from, from->is_directory() && to->node ? call.tree().locate(to->path, Follow::yes) : *to);
     }

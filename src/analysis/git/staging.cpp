@@ -2,6 +2,7 @@
 
 #include "analysis/actions/handlers.hpp"
 #include "analysis/git/work_tree.hpp"
+#include "base/path.hpp"
 
 namespace heed::analysis {
 namespace {
@@ -102,6 +103,41 @@ void action::git_remove(Call& call, const Step& step) {
   work_tree->drop_staged(paths, {});
   if (!keeps_files) work_tree->check_out(paths, {}, world::Removal::Kind::destroyed);
   take_versions(index, paths, {});
+  work_tree->set_index(std::move(index));
+}
+
+// The index entries move with the files, and an edit stays unstaged.
+void action::git_move(Call& call, const Step& step) {
+  auto work_tree = WorkTree::open(call, {"rename", spelling_of(step.values("on"))});
+  const auto target = step.values("to").empty() ? std::nullopt : call.locate(step.values("to")[0], world::Follow::no);
+  if (!work_tree || !target || !texts_of(step.values("on"))) {
+    call.may_fail();
+    return move(call, step);
+  }
+  const std::string& root = work_tree->repository().root();
+  world::Files index = *work_tree->index();
+  std::vector<std::pair<std::string, std::string>> renamed;
+  bool is_tracked = path::is_within(target->path, root);
+  for (const Value& word : step.values("on")) {
+    const std::string source = call.locate(word, world::Follow::no)->path;
+    const std::string destination = target->is_directory() ? path::join(target->path, path::name(source)) : target->path;
+    const std::size_t before = renamed.size();
+    for (const auto& [name, version] : index) {
+      const std::string file = work_tree->absolute(name);
+      if (path::is_within(file, source)) renamed.emplace_back(name, path::join(destination, path::relative(file, source)));
+    }
+    is_tracked = is_tracked && renamed.size() > before;
+  }
+  // Git refuses what it does not track, or with -k skips it.
+  if (!is_tracked && renamed.empty()) return;
+  if (!is_tracked || step.values("on").size() > 1) call.may_fail();
+  move(call, step);
+  for (const auto& [name, destination] : renamed) {
+    if (call.tree().find(work_tree->absolute(name)) || !index.contains(name) || !path::is_within(destination, root)) continue;
+    const std::string new_name(path::relative(destination, root));
+    work_tree->drop_staged({new_name}, {});
+    index[new_name] = index.extract(name).mapped();
+  }
   work_tree->set_index(std::move(index));
 }
 

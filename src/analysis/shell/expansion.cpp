@@ -157,6 +157,7 @@ Value expand_pattern(Session& session, State& state, const shell::Word& word) {
 }
 
 Value value_of_stream(Session& session, const Stream& stream, std::string spelling) {
+  if (stream.shape == Stream::Shape::number) return plain_value(std::string(some_number));
   Value value = unknown_value(std::move(spelling));
   value.plain = stream.shape == Stream::Shape::words;
   if (stream.shape > Stream::Shape::some_lines) return value;

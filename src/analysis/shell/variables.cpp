@@ -129,7 +129,7 @@ Value evaluate_arithmetic(Session& session, State& state, const Value& expressio
     numbers += token;
   }
   const auto result = expression.known ? shell::evaluate(numbers) : std::nullopt;
-  return result ? known(std::to_string(*result)) : plain_value("$((…))");
+  return result ? known(std::to_string(*result)) : plain_value(std::string(some_number));
 }
 
 }  // namespace heed::analysis
