@@ -25,8 +25,6 @@ struct Context {
   std::optional<int> agent_process;
   // NAME=VALUE that the host puts in the environment of all it starts, so it marks the agent's orphans too.
   std::string agent_marker;
-  // The host does not show heed what is later typed into a shell that is left open.
-  bool later_input_unseen = false;
 };
 
 Plan analyse_command(std::string_view shell_text, const Context& context);

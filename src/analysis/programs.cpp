@@ -30,7 +30,8 @@ States finish(Call& call, Status status) {
 
 // `uv run` and its kin run the project's programs, but also any that is installed on the machine.
 void report_undeclared(Call& call, std::string why) {
-  const bool is_projects = call.session.surroundings.author == Author::project_tool && !os::find_program(call.tool);
+  const bool is_projects =
+      call.session.surroundings.author == Author::project_tool && !os::find_program(call.tool);
   is_projects ? call.record_project_code(call.spelling()) : call.record_doubt(std::move(why));
 }
 
@@ -77,6 +78,8 @@ States run_by_path(Session& session, const Value& program, const Values& words, 
   // The name of a link says nothing about the program, unless the system gave it.
   for (const world::Follow follow : {world::Follow::no, world::Follow::yes}) {
     const auto at = call.locate(program, follow);
+    if (at && at->path == session.places().own_files[0])
+      return run_by_name(session, "heed", words, std::move(state));
     if (at && in_system_directory(at->path))
       return run_by_name(session, path::name(at->path), words, std::move(state));
   }
@@ -145,8 +148,7 @@ std::optional<States> run_declared(Session& session, std::string_view name, cons
   if (match->doubts.empty()) return run_steps(call, match->steps);
 
   // What is undeclared may undo what is declared, so nothing that the steps would keep safe is relied on.
-  const bool is_projects_tool =
-      session.surroundings.is_projects_copy && !match->undeclared_command.empty();
+  const bool is_projects_tool = session.surroundings.is_projects_copy && !match->undeclared_command.empty();
   is_projects_tool ? call.record_project_code(call.spelling())
                    : call.record_doubt(text::join(match->doubts, " "));
   State untouched = state;

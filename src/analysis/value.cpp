@@ -24,7 +24,8 @@ Value rest_of(const Value& value, std::size_t from) {
 std::optional<std::string> with_any_number(const Value& value) {
   if (value.known) return value.text;
   std::string text = text::replace_all(value.text, some_number, "1");
-  return value.plain && text.find_first_of("$*?[") == std::string::npos ? std::optional(std::move(text)) : std::nullopt;
+  return value.plain && text.find_first_of("$*?[") == std::string::npos ? std::optional(std::move(text))
+                                                                        : std::nullopt;
 }
 
 std::string_view known_start(const Value& value) {

@@ -30,13 +30,8 @@ Result<std::unique_ptr<catalog::Catalog>> catalog_with(const config::Config& con
 }
 
 analysis::Context with_catalog(const analysis::Context& context, const catalog::Catalog& catalog) {
-  return {catalog,
-          context.places,
-          context.deadline,
-          context.denied_at,
-          context.agent_process,
-          context.agent_marker,
-          context.later_input_unseen};
+  return {catalog,           context.places,        context.deadline,
+          context.denied_at, context.agent_process, context.agent_marker};
 }
 
 }  // namespace

@@ -45,7 +45,6 @@ constexpr Host codex{
     .session_variable = "CODEX_THREAD_ID",
     .agent_folders = ".codex/plans .codex/memories",
     .marks_generated_prompts = true,
-    .later_input_unseen = true,
     .spell = spell_for_codex,
 };
 

@@ -48,7 +48,6 @@ struct Host {
   bool has_dialog = false;
   // A prompt that no person typed can be recognised.
   bool marks_generated_prompts = false;
-  bool later_input_unseen = false;
   // Exit status 2 makes it warn the person that the hook is broken.
   bool takes_exit_2_for_failure = false;
   // The JSON for standard output; null for none.

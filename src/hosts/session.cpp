@@ -88,7 +88,6 @@ Result<gate::Gate> open_gate(const Host& host, const Event& event, const Call& c
   analysis::Context& context = gate->context();
   context.deadline = options.deadline;
   context.agent_process = os::parent_process();
-  context.later_input_unseen = host.later_input_unseen;
   if (!host.session_variable.empty() && !event.session.empty()) {
     context.agent_marker = fmt::format("{}={}", host.session_variable, event.session);
   }

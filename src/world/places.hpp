@@ -19,7 +19,7 @@ struct Places {
   std::string workspace;
   // The main work tree, where `workspace` is a linked one; else the same.
   std::string main_workspace;
-  // heed's binary, configuration and state.
+  // heed's binary first, then its configuration and state.
   Strings own_files;
   // A host's plan and memory folders, as path patterns. They count as workspace.
   Strings agent_folders;

@@ -69,7 +69,7 @@ constexpr auto handlers = std::to_array<Handler>({
     {Action::git_clean, action::git_clean},
     {Action::git_remove, action::git_remove},
     {Action::git_move, action::git_move},
-{Action::git_stash, action::git_stash},
+    {Action::git_stash, action::git_stash},
     {Action::git_stash_apply, action::git_stash_apply},
     {Action::git_stash_drop, action::git_stash_drop},
     {Action::git_delete_ref, action::git_delete_ref},

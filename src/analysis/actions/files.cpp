@@ -43,7 +43,8 @@ void make_directory(Call& call, const world::Location& at, bool parents) {
 }
 
 void check_removable_as_spelled(Call& call, const Value& target) {
-  const auto entry = call.locate(known(target.text.substr(0, target.text.find_last_not_of('/') + 1)), world::Follow::no);
+  const auto entry =
+      call.locate(known(target.text.substr(0, target.text.find_last_not_of('/') + 1)), world::Follow::no);
   const bool is_dot = text::is_one_of(path::name(target.text), ". ..");
   if (is_dot || (entry && entry->node && !entry->is_directory())) call.may_fail();
 }

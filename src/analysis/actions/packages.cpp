@@ -65,7 +65,8 @@ Strings with_environment(const Shell& shell, const Strings& overrides) {
   for (const auto& [name, variable] : *shell.variables) {
     if (!variable.exported || variable.cleared || variable.elements.empty()) continue;
     const Value& value = variable.elements[0];
-    all.push_back(name + "=" + (value.known ? value.text : fmt::format("$${{{}}}", languages::unknown_variable)));
+    all.push_back(name + "=" +
+                  (value.known ? value.text : fmt::format("$${{{}}}", languages::unknown_variable)));
   }
   all.insert(all.end(), overrides.begin(), overrides.end());
   return all;
@@ -99,8 +100,9 @@ class RecipeRun {
     if (runner_ == Runner::npm) scope->local_programs = path::join(root, "node_modules/.bin");
     States states = only(std::move(call_.state));
     for (const languages::RecipeStep& recipe_step : recipe.steps) {
-      states = advance(call_.session, std::move(states),
-                       [&](State state) { return run_step(recipe_step, recipe_step.in_callers_directory ? here : root, std::move(state)); });
+      states = advance(call_.session, std::move(states), [&](State state) {
+        return run_step(recipe_step, recipe_step.in_callers_directory ? here : root, std::move(state));
+      });
     }
     for (State& end : states) {
       end.shell.directory = Directory{here, here};
@@ -199,17 +201,20 @@ void action::package(Call& call, const Step& step) {
 
 void action::recipe(Call& call, const Step& step) {
   const Runner runner = runner_names.parse(step.text("runner")).value_or(Runner::make);
-  Values goals = step.values("on");
-  // As in `make -j $(nproc)`.
-  std::erase_if(goals, [](const Value& goal) { return goal.text == some_number || text::to_integer(goal.text); });
-  auto names = texts_of(goals);
-  const auto overrides = texts_of(step.values("assign"));
+  // The count in `make -j $(nproc)` looks like an operand.
+  const auto without_numbers = [](Values words) {
+    std::erase_if(words, [](const Value& word) { return word.text == some_number; });
+    return texts_of(words);
+  };
+  auto names = without_numbers(step.values("on"));
+  const auto overrides = without_numbers(step.values("assign"));
   if (!names || !overrides || !call.state.shell.directory || !call.session.surroundings.elsewhere.empty()) {
     return call.record_doubt("Which recipe it runs is not known until then.");
   }
   Strings arguments;
   for (const Value& argument : step.values("arguments")) {
-    if (!with_any_number(argument)) call.record_doubt(fmt::format("The recipe is given {}, which is not known until then.", argument.text));
+    if (!with_any_number(argument))
+      call.record_doubt(fmt::format("The recipe is given {}, which is not known until then.", argument.text));
     arguments.push_back(with_any_number(argument).value_or(argument.text));
   }
   if (names->empty()) names->emplace_back();
@@ -217,7 +222,8 @@ void action::recipe(Call& call, const Step& step) {
   for (const std::string& name : *names) {
     states = advance(call.session, std::move(states), [&](State state) {
       Call each{call.session, state, call.tool, call.command, call.environment, call.words, &step};
-      if (const Strings inherited = with_environment(state.shell, *overrides); runner != Runner::npm && inherited != *overrides) {
+      if (const Strings inherited = with_environment(state.shell, *overrides);
+          runner != Runner::npm && inherited != *overrides) {
         explore(call.session, state, [&](State other) {
           Call overridden{call.session, other, call.tool, call.command, call.environment, call.words, &step};
           RecipeRun(overridden, step, runner).run(name, arguments, inherited);

@@ -70,7 +70,8 @@ void apply_declaration(Call& call, const Value& file, const Values& words) {
   const Session::Scope scope(call.session);
   scope->author = std::max(scope->author, Author::project_tool);
   scope->is_projects_copy = true;
-  explore(call.session, call.state, [&](State state) { return run_declared(call.session, path::name(file.text), words, state).value_or(States());
+  explore(call.session, call.state, [&](State state) {
+    return run_declared(call.session, path::name(file.text), words, state).value_or(States());
   });
 }
 

@@ -202,7 +202,7 @@ void action::copy(Call& call, const Step& step) {
     } else if (const auto to = destination.of(source, from->is_directory())) {
       check_renamed_credential(call, *from, to->path);
       if (!from->node) call.may_fail();
- if (!from->node && step.possibly("mirror") && to->is_directory()) delete_at(call, *to);
+      if (!from->node && step.possibly("mirror") && to->is_directory()) delete_at(call, *to);
       Copier(call, step)
           .copy(*from, from->is_directory() && to->node ? call.tree().locate(to->path, Follow::yes) : *to);
     }

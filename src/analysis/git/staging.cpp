@@ -21,7 +21,7 @@ std::optional<Pathspec> sure_pathspec(Call& call, const WorkTree& work_tree, con
 }  // namespace
 
 void action::git_stage(Call& call, const Step& step) {
-  auto work_tree = WorkTree::open(call, {"stage changes in", "", WorkTree::Risk::harmless});
+  auto work_tree = WorkTree::open(call, {"stage changes in", "", WorkTree::Risk::saves});
   const auto pathspec = work_tree ? sure_pathspec(call, *work_tree, step.values("on")) : std::nullopt;
   if (!pathspec) return;
   Strings paths = matching_paths(*pathspec, *work_tree->index());
@@ -39,7 +39,7 @@ void action::git_stage(Call& call, const Step& step) {
 }
 
 void action::git_commit(Call& call, const Step& step) {
-  auto work_tree = WorkTree::open(call, {"commit to", "", WorkTree::Risk::harmless});
+  auto work_tree = WorkTree::open(call, {"commit to", "", WorkTree::Risk::saves});
   const auto pathspec = work_tree ? sure_pathspec(call, *work_tree, step.values("on")) : std::nullopt;
   if (!pathspec) return;
   // A hook may refuse it.
@@ -109,7 +109,8 @@ void action::git_remove(Call& call, const Step& step) {
 // The index entries move with the files, and an edit stays unstaged.
 void action::git_move(Call& call, const Step& step) {
   auto work_tree = WorkTree::open(call, {"rename", spelling_of(step.values("on"))});
-  const auto target = step.values("to").empty() ? std::nullopt : call.locate(step.values("to")[0], world::Follow::no);
+  const auto target =
+      step.values("to").empty() ? std::nullopt : call.locate(step.values("to")[0], world::Follow::no);
   if (!work_tree || !target || !texts_of(step.values("on"))) {
     call.may_fail();
     return move(call, step);
@@ -120,11 +121,13 @@ void action::git_move(Call& call, const Step& step) {
   bool is_tracked = path::is_within(target->path, root);
   for (const Value& word : step.values("on")) {
     const std::string source = call.locate(word, world::Follow::no)->path;
-    const std::string destination = target->is_directory() ? path::join(target->path, path::name(source)) : target->path;
+    const std::string destination =
+        target->is_directory() ? path::join(target->path, path::name(source)) : target->path;
     const std::size_t before = renamed.size();
     for (const auto& [name, version] : index) {
       const std::string file = work_tree->absolute(name);
-      if (path::is_within(file, source)) renamed.emplace_back(name, path::join(destination, path::relative(file, source)));
+      if (path::is_within(file, source))
+        renamed.emplace_back(name, path::join(destination, path::relative(file, source)));
     }
     is_tracked = is_tracked && renamed.size() > before;
   }
@@ -133,7 +136,9 @@ void action::git_move(Call& call, const Step& step) {
   if (!is_tracked || step.values("on").size() > 1) call.may_fail();
   move(call, step);
   for (const auto& [name, destination] : renamed) {
-    if (call.tree().find(work_tree->absolute(name)) || !index.contains(name) || !path::is_within(destination, root)) continue;
+    if (call.tree().find(work_tree->absolute(name)) || !index.contains(name) ||
+        !path::is_within(destination, root))
+      continue;
     const std::string new_name(path::relative(destination, root));
     work_tree->drop_staged({new_name}, {});
     index[new_name] = index.extract(name).mapped();

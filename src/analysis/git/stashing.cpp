@@ -54,7 +54,7 @@ void drop_stash(Call& call, WorkTree& work_tree, std::size_t position) {
 }  // namespace
 
 void action::git_stash(Call& call, const Step& step) {
-  auto work_tree = WorkTree::open(call, {"stash the changes in", "", WorkTree::Risk::harmless});
+  auto work_tree = WorkTree::open(call, {"stash the changes in", "", WorkTree::Risk::saves});
   if (!work_tree) {
     // Files come and go, and a stash that was not followed shifts the numbers of the others.
     call.session.unfollowed_stash = true;

@@ -35,12 +35,13 @@ void restore_paths(Call& call, WorkTree& work_tree, const Values& words, const R
   work_tree.set_index(std::move(index));
 }
 
-// Makes the index and every tracked file those of the commit.
-void discard_changes(WorkTree& work_tree, const world::Tip& target) {
-  const auto files = work_tree.files_of(target);
+// Makes the index and every tracked file those of the commit. One that cannot be resolved may have none of
+// them.
+void discard_changes(WorkTree& work_tree, const std::optional<world::Tip>& target) {
+  const auto files = work_tree.files_of(target.value_or(world::Tip()));
   const Strings paths = matching_paths({}, *work_tree.index(), *files);
   work_tree.drop_staged(paths, *files);
-  work_tree.check_out(paths, *files, RemovalKind::destroyed);
+  work_tree.check_out(paths, *files, target ? RemovalKind::destroyed : RemovalKind::displaced);
   work_tree.set_index(*files);
 }
 
@@ -72,7 +73,7 @@ void switch_to(Call& call, WorkTree& work_tree, const catalog::Step& step,
   if (!tip) call.session.note_unseen(Unseen::by_others);
   if (!tip || !step.surely("force")) call.may_fail();
   const world::Tip target = tip.value_or(world::Tip{.files = work_tree.files_of(work_tree.head())});
-  if (step.possibly("force")) discard_changes(work_tree, target);
+  if (step.possibly("force")) discard_changes(work_tree, tip);
   if (!step.possibly("force") && !carry_changes_to(call, work_tree, target)) return;
   const std::string detached = world::detached_head(work_tree.repository());
   if (ref != detached && work_tree.ref_named("HEAD") == detached)
@@ -161,8 +162,8 @@ void action::git_reset(Call& call, const Step& step) {
     call.may_fail();
     call.session.note_unseen(Unseen::by_others);
   }
-  const world::Tip target = resolved.value_or(world::Tip{.files = work_tree->files_of(work_tree->head())});
-  if (is_hard) discard_changes(*work_tree, target);
+  const world::Tip target = resolved.value_or(world::Tip());
+  if (is_hard) discard_changes(*work_tree, resolved);
   if (!is_hard && !is_soft) {
     const Pathspec pathspec = Pathspec::of(call, paths, work_tree->repository().root()).value_or(Pathspec());
     const auto files = work_tree->files_of(target);

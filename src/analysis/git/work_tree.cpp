@@ -63,7 +63,7 @@ std::optional<WorkTree> WorkTree::open(Call& call, const Change& change) {
   const auto here = call.locate(known("."), world::Follow::yes);
   if (!here) {
     const Value target = known(change.object.empty() ? "a repository" : change.object);
-    change.risk == Risk::harmless ? record_harmless_unknown_target(call, change.operation, target)
+    change.risk != Risk::may_lose ? record_harmless_unknown_target(call, change.operation, target)
                                   : call.record_unknown_target(change.operation, target);
     return std::nullopt;
   }
@@ -79,7 +79,8 @@ std::optional<WorkTree> WorkTree::open(Call& call, const Change& change) {
   const std::size_t step = call.record(std::move(effect));
 
   // An unseen step may have made another repository here, and what that keeps is not kept in this one.
-  if (change.risk == Risk::harmless && (!session.thorough || session.unseen == Unseen::by_others)) {
+  const bool is_unreliable = change.risk == Risk::saves && session.unseen == Unseen::by_others;
+  if (is_unreliable || (change.risk != Risk::may_lose && !session.thorough)) {
     session.skipped_git = true;
     return std::nullopt;
   }

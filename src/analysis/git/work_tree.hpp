@@ -13,8 +13,8 @@ namespace heed::analysis {
 // tree.
 class WorkTree {
  public:
-  // A harmless step only matters if something is lost later, so it is followed in a thorough pass alone.
-  enum class Risk { harmless, may_lose };
+  // The first two only matter if something is lost later, so they are followed in a thorough pass alone.
+  enum class Risk { saves, harmless, may_lose };
 
   struct Change {
     std::string operation;

@@ -65,9 +65,11 @@ void declare_one(Call& call, const BuiltinArguments& given, const Value& word) {
   if (is_local) save_variable(shell, name, shell.locals.edit().back());
   Values elements = is_local ? Values() : look_up(call.session, shell, name);
   if (word.text != name) {
-    const bool is_quoted_array = word.known && text::contains(word.text, "=(") && word.text.find_first_of("$`<>") != std::string::npos;
+    const bool is_quoted_array =
+        word.known && text::contains(word.text, "=(") && word.text.find_first_of("$`<>") != std::string::npos;
     if (is_quoted_array) call.record_doubt("Bash expands that quoted array a second time.");
-    const bool is_simple = word.text[name.size()] == '=' && !given.has("aAilu") && !word.text.ends_with("=(…)");
+    const bool is_simple =
+        word.text[name.size()] == '=' && !given.has("aAilu") && !word.text.ends_with("=(…)");
     elements = is_simple ? Values{rest_of(word, name.size() + 1)} : open_array(name);
   }
   Variable& variable = assign(call.session, call.state, name, std::move(elements));

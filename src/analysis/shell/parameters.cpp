@@ -85,7 +85,8 @@ class ParameterExpander {
         parameter_.subscript ? expand_text(session_, state_, *parameter_.subscript) : known("0");
     is_joined_ = name == "*" || subscript.text == "*";
     is_list_ = is_joined_ || name == "@" || subscript.text == "@";
-    if (name.empty()) Call{session_, state_}.record_doubt("Newer versions of bash run this form of ${…} as a command.");
+    if (name.empty())
+      Call{session_, state_}.record_doubt("Newer versions of bash run this form of ${…} as a command.");
     if (name.empty() || parameter_.indirect) {
       // An indirect name may be that of any variable.
       values_ = {is_list_ ? open_list() : session_.with_hint(opaque({}), {.secret = !name.empty()})};
