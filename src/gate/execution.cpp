@@ -50,10 +50,10 @@ std::string bounded_output(std::string_view bytes) {
     constexpr std::size_t longest_word = 8192;
     const std::size_t space = bytes.find_last_of(" \t\n", result_bytes - 1);
     const bool is_near = space != std::string_view::npos && space >= result_bytes - longest_word;
-    if (!is_near) return text::shorten(secrets::mask(bytes), result_bytes - longest_word);
+    if (!is_near) return text::shorten(secrets::mask_output(bytes), result_bytes - longest_word);
     bytes = bytes.substr(0, space + 1);
   }
-  return secrets::mask(bytes);
+  return secrets::mask_output(bytes);
 }
 
 }  // namespace

@@ -193,7 +193,7 @@ Answer respond(const Host& host, const Event& event, const HookOptions& options)
   } else if (event.kind == EventKind::prompt && !event.from_subagent && !is_notification(event.text)) {
     if (const auto key = secrets::find_key(event.text)) {
       answer = key_held_back(*key);
-      answer.masked = secrets::mask(event.text);
+      answer.masked = secrets::mask_output(event.text);
     }
   }
   return answer;

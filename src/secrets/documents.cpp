@@ -8,7 +8,7 @@ namespace {
 
 std::string mask_text(const std::string& text, std::optional<Suspicion> suspicion) {
   const bool is_secret = suspicion && (suspicion != Suspicion::slight || looks_random(text));
-  if (!is_secret || text.empty() || text.ends_with(stars)) return mask(text);
+  if (!is_secret || text.empty() || text.ends_with(stars)) return mask_output(text);
   return text.substr(0, shape_prefix_length(View(text), 0)).append(stars);
 }
 

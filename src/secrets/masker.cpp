@@ -1,5 +1,6 @@
 #include "secrets/anchors.hpp"
 #include "secrets/key_block.hpp"
+#include "secrets/next_line.hpp"
 #include "secrets/secrets.hpp"
 #include "secrets/shapes.hpp"
 #include "secrets/values.hpp"
@@ -7,11 +8,22 @@
 namespace heed::secrets {
 namespace {
 
+// The end of the first line that may leave a quote open. Comments and heredocs make it unsafe to go on
+// counting.
+std::size_t end_of_sure_quoting(std::string_view text) {
+  for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string_view::npos;
+       start = end + 1) {
+    const std::string_view line = text.substr(start, end - start);
+    if (View(line).open_quote(line.size()) != '\0') return end;
+  }
+  return text.size();
+}
+
 // Masks one stretch of text. It may read all of `text`, and may stop past the limit, at the end of a secret.
 class Scan {
  public:
-  Scan(std::string_view text, ScanState& state, std::string& output)
-      : text_(text), state_(state), output_(output) {}
+  Scan(std::string_view text, Setting setting, ScanState& state, std::string& output)
+      : text_(text), setting_(setting), state_(state), output_(output) {}
 
   // Gives the position at which to go on.
   std::size_t run(std::size_t from, std::size_t limit) {
@@ -21,7 +33,7 @@ class Scan {
         drop(limit);
         continue;
       }
-      if (state_.block_patience == 0) at_ = next_anchor(text_, at_, limit);
+      if (state_.block_patience == 0 && !awaits_value()) at_ = next_anchor(text_, at_, limit);
       if (at_ < limit) step();
     }
     output_.append(text_.substr(copied_, at_ - copied_));
@@ -29,6 +41,8 @@ class Scan {
   }
 
  private:
+  bool awaits_value() const { return state_.awaited.form != Awaited::Form::none; }
+
   void drop(std::size_t limit) {
     const View view(text_);
     while (at_ < limit && view.is_in(at_, state_.dropping)) ++at_;
@@ -39,8 +53,11 @@ class Scan {
   void step() {
     const std::size_t origin = at_ - std::min(at_, look_back);
     const std::size_t anchor = at_ - origin;
-    const View view(text_.substr(origin, anchor + look_ahead));
+    if (line_end_ <= at_) line_end_ = std::min(text_.find('\n', at_), text_.size());
+    const View view(text_.substr(origin, anchor + std::min(look_ahead, line_end_ - at_)), setting_);
     Finding found = state_.block_patience > 0 ? find_key_material(view, anchor, state_) : std::nullopt;
+    if (!found && awaits_value() && view[anchor - 1] == '\n')
+      found = find_awaited_value(view, anchor, state_.awaited);
     for (const Trigger* trigger = first_trigger(text_, at_); trigger != nullptr && !found;
          trigger = next_trigger(*trigger)) {
       if (trigger->offset <= anchor) found = examine(view, anchor - trigger->offset, *trigger);
@@ -61,7 +78,12 @@ class Scan {
         const Keyword& keyword = keywords[trigger.index];
         const auto name =
             view.has_folded(at, keyword.word) ? secret_name_at(view, at, keyword) : std::nullopt;
-        return name ? find_named_value(view, *name) : std::nullopt;
+        if (!name) return std::nullopt;
+        if (state_.awaited.form != Awaited::Form::block) {
+          if (const Awaited next = value_awaited_after(view, *name); next.form != Awaited::Form::none)
+            state_.awaited = next;
+        }
+        return find_named_value(view, *name);
       }
       case Trigger::Kind::url: return view.has(at, "://") ? find_url_password(view, at + 3) : std::nullopt;
       case Trigger::Kind::bearer:
@@ -75,9 +97,11 @@ class Scan {
   }
 
   std::string_view text_;
+  Setting setting_;
   ScanState& state_;
   std::string& output_;
   std::size_t at_ = 0;
+  std::size_t line_end_ = 0;
   // All before this is in the output, or dropped.
   std::size_t copied_ = 0;
 };
@@ -87,22 +111,32 @@ class Scan {
 std::string mask(std::string_view text) {
   std::string output;
   ScanState state;
-  Scan(text, state, output).run(0, text.size());
+  const std::size_t unsure = Scan(text, Setting::command, state, output).run(0, end_of_sure_quoting(text));
+  Scan(text, Setting::command_in_quotes, state, output).run(unsure, text.size());
+  return output;
+}
+
+std::string mask_output(std::string_view text) {
+  std::string output;
+  ScanState state;
+  Scan(text, Setting::output, state, output).run(0, text.size());
   return output;
 }
 
 void StreamMasker::feed(std::string_view chunk, std::string& output) {
   window_.append(chunk);
-  const std::size_t tail = window_.size() - std::min(window_.size(), look_ahead);
-  const std::size_t limit = tail + (std::string_view(window_).substr(tail).rfind('\n') + 1);
-  settled_ = Scan(window_, state_, output).run(settled_, limit);
+  const std::string_view tail = chunk.substr(chunk.size() - std::min(chunk.size(), look_ahead));
+  const std::size_t line_end = tail.rfind('\n');
+  const std::size_t held = line_end == std::string_view::npos ? look_ahead : tail.size() - line_end - 1;
+  const std::size_t limit = window_.size() - std::min(window_.size(), held);
+  settled_ = Scan(window_, Setting::output, state_, output).run(settled_, limit);
   const std::size_t forgotten = settled_ - std::min(settled_, look_back);
   window_.erase(0, forgotten);
   settled_ -= forgotten;
 }
 
 void StreamMasker::finish(std::string& output) {
-  Scan(window_, state_, output).run(settled_, window_.size());
+  Scan(window_, Setting::output, state_, output).run(settled_, window_.size());
   *this = {};
 }
 

@@ -9,15 +9,6 @@
 // Names that say that their value is a secret.
 namespace heed::secrets {
 
-// How ready heed is to take a value for a secret, least first.
-enum class Suspicion {
-  // `cache_key`: only a long, random one.
-  slight,
-  // `token`, which is also a common variable: not one that reads as a word.
-  token,
-  password,
-};
-
 struct Keyword {
   std::string_view word;
   // Its three rarest letters, which the scan looks for.

@@ -18,6 +18,36 @@ enum class Alphabet : std::uint8_t {
   word,
 };
 
+// How ready heed is to take a value for a secret, least first.
+enum class Suspicion {
+  // `cache_key`: only a long, random one.
+  slight,
+  // `token`, which is also a common variable: not one that reads as a word.
+  token,
+  password,
+};
+
+// A secret's name has ended its line, so its value may be on the next.
+struct Awaited {
+  enum class Form : std::uint8_t {
+    none,
+    // After `"name":` or `name =`.
+    quoted,
+    // After `name:` or `<name>` alone on a line.
+    indented,
+    // After `name: |`: every line that is indented further.
+    block,
+    // After `--name \`.
+    argument,
+    // After `name: NAME`: a line with `value:`.
+    sibling,
+  };
+  Form form = Form::none;
+  Suspicion suspicion = Suspicion::slight;
+  // The name's.
+  std::size_t column = 0;
+};
+
 // All that a scan remembers from one position to the next.
 struct ScanState {
   // Of the secret being dropped, which may be of any length.
@@ -26,6 +56,7 @@ struct ScanState {
   std::size_t block_patience = 0;
   // No other word has come since the block's header or its latest key material.
   bool block_unbroken = false;
+  Awaited awaited;
 };
 
 }  // namespace heed::secrets

@@ -13,15 +13,18 @@ namespace heed::secrets {
 
 // Never removes shell syntax, so a masked command still shows what it does.
 std::string mask(std::string_view text);
+// For text that no shell will run, such as a program's output. It also drops what, in a command, could be
+// live words: a phrase after a quote left open on an earlier line, or a plain word on a line of its own.
+std::string mask_output(std::string_view text);
 
-// Masks every string, and the whole of one whose member has a name such as "password".
+// Masks every string as output, and the whole of one whose member has a name such as "password".
 // heed's own "confirm_token" is kept.
 void mask_strings(data::Value& value);
 
 // What kind of key `text` holds ("GitHub token"), judged by unmistakable shapes only.
 std::optional<std::string_view> find_key(std::string_view text);
 
-// Masks a stream in constant memory. The output is that of `mask`, however the input is cut.
+// Masks a stream in constant memory. The output is that of `mask_output`, however the input is cut.
 class StreamMasker {
  public:
   // Appends to `output` all that is settled, which includes every complete line.

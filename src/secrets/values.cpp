@@ -51,14 +51,6 @@ constexpr auto password_flags = std::to_array<PasswordFlag>({
     {"redis-cli", "a"},
 });
 
-// The length of the quote at `at` with the backslashes that escape it, or 0.
-std::size_t quote_length(const View& view, std::size_t at) {
-  constexpr std::size_t deepest_escape = 7;
-  std::size_t escapes = 0;
-  while (escapes < deepest_escape && view[at + escapes] == '\\') ++escapes;
-  return is_quote(view[at + escapes]) ? escapes + 1 : 0;
-}
-
 bool is_authorization(const View& view, const Name& name) {
   constexpr std::string_view word = "authorization";
   return view.has_folded(name.end - word.size(), word);
@@ -95,18 +87,6 @@ std::optional<Assignment> find_assignment(const View& view, const Name& name) {
   return std::nullopt;
 }
 
-// A variable, a placeholder, a file's name, a colour or a word of the language.
-bool is_no_secret(std::string_view value) {
-  if (value.empty() || is_masked(value) || text::contains("${[<", value[0])) return true;
-  if (value[0] == '%' && (value.size() <= 2 || value.back() == '%' || text::contains("s(", value[1])))
-    return true;
-  if (value.starts_with("~/") || value.starts_with("./") || value.starts_with("../")) return true;
-  if (value[0] == '/' && !is_mixed(value)) return true;
-  if (value[0] == '#' && value.size() == std::string_view("#ffffff").size() && !is_mixed(value)) return true;
-  return std::ranges::none_of(value, [](char c) { return is_alphanumeric(c) || (c & 0x80) != 0; }) ||
-         std::ranges::any_of(plain_words, [&](std::string_view word) { return equals_folded(value, word); });
-}
-
 // `name`, `self.name`,  `std::string`, `*name`.
 bool could_be_expression(std::string_view value) {
   if (text::contains("*!@", value[0])) value.remove_prefix(1);
@@ -139,6 +119,15 @@ bool is_source_code(const View& view, const Name& name, Assignment assignment, s
                                       : value.ends_with("Str") || value.ends_with("String");
 }
 
+// Within a string that another shell may run, as that of `sh -c`: whether `quote` is open at `at`.
+bool closes_inner_string(const View& view, std::size_t at, char quote, char outer) {
+  bool is_open = false;
+  while (view[--at] != '\n' && (view[at] != outer || (outer == '"' && view[at - 1] == '\\'))) {
+    if (view[at] == quote) is_open = !is_open;
+  }
+  return is_open;
+}
+
 // Where a quoted value ends, if dropping all of it can hide no part of a command. A quote that looks like an
 // opening one may close an earlier string, and what follows it is then live shell text.
 std::optional<std::size_t> quoted_end(const View& view, std::size_t open, std::size_t start) {
@@ -155,31 +144,15 @@ std::optional<std::size_t> quoted_end(const View& view, std::size_t open, std::s
     has_quote = has_quote || (is_quote(view[at]) && (quote != "\"" || view[at - 1] != '\\'));
   }
   if (!has_blank && !has_operator && !has_quote) return at;
-  // The earlier string may have begun on another line, so what reads as a command always stays.
-  if (has_blank && has_operator) return std::nullopt;
+  // What reads as a command, or as the words between two strings, always stays.
+  if ((has_blank && has_operator) || is_blank(view[start])) return std::nullopt;
+  if (view.setting() == Setting::command_in_quotes) return std::nullopt;
   const auto around = view.open_quote(open);
   if (!around) return std::nullopt;
-  const bool is_literal = *around == 0
-                              ? quote.size() == 1
-                              : !has_quote && (quote.size() > 1 ? *around == '"' : *around != quote[0]);
-  return is_literal ? std::optional(at) : std::nullopt;
-}
-
-struct ValueText {
-  std::string_view text;
-  Secret secret;
-  bool quoted = false;
-};
-
-// The first `kept` bytes after any quote are no part of it.
-ValueText read_value(const View& view, std::size_t at, std::size_t kept = 0) {
-  const std::size_t quote = quote_length(view, at);
-  const std::size_t start = at + quote + kept;
-  const std::size_t body = start + shape_prefix_length(view, start);
-  if (const auto end = quote > 0 ? quoted_end(view, at, at + quote) : std::nullopt; end >= body) {
-    return {view.slice(start, *end), {body, *end}, true};
-  }
-  return {view.run(start, Alphabet::word), {body, body, Alphabet::word}, quote > 0};
+  if (*around == 0) return quote.size() == 1 ? std::optional(at) : std::nullopt;
+  const bool is_literal = !has_quote && (quote.size() > 1 ? *around == '"' : *around != quote[0]);
+  return is_literal && !closes_inner_string(view, open, quote.back(), *around) ? std::optional(at)
+                                                                               : std::nullopt;
 }
 
 Finding unless_no_secret(const ValueText& value) {
@@ -204,6 +177,34 @@ std::string_view command_before(const View& view, std::size_t at) {
 }
 
 }  // namespace
+
+std::size_t quote_length(const View& view, std::size_t at) {
+  constexpr std::size_t deepest_escape = 7;
+  std::size_t escapes = 0;
+  while (escapes < deepest_escape && view[at + escapes] == '\\') ++escapes;
+  return is_quote(view[at + escapes]) ? escapes + 1 : 0;
+}
+
+ValueText read_value(const View& view, std::size_t at, std::size_t kept) {
+  const std::size_t quote = quote_length(view, at);
+  const std::size_t start = at + quote + kept;
+  const std::size_t body = start + shape_prefix_length(view, start);
+  if (const auto end = quote > 0 ? quoted_end(view, at, at + quote) : std::nullopt; end >= body) {
+    return {view.slice(start, *end), {body, *end}, true};
+  }
+  return {view.run(start, Alphabet::word), {body, body, Alphabet::word}, quote > 0};
+}
+
+bool is_no_secret(std::string_view value) {
+  if (value.empty() || is_masked(value) || text::contains("${[<", value[0])) return true;
+  if (value[0] == '%' && (value.size() <= 2 || value.back() == '%' || text::contains("s(", value[1])))
+    return true;
+  if (value.starts_with("~/") || value.starts_with("./") || value.starts_with("../")) return true;
+  if (value[0] == '/' && !is_mixed(value)) return true;
+  if (value[0] == '#' && value.size() == std::string_view("#ffffff").size() && !is_mixed(value)) return true;
+  return std::ranges::none_of(value, [](char c) { return is_alphanumeric(c) || (c & 0x80) != 0; }) ||
+         std::ranges::any_of(plain_words, [&](std::string_view word) { return equals_folded(value, word); });
+}
 
 bool looks_random(std::string_view value) {
   constexpr std::size_t shortest = 16;

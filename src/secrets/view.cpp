@@ -46,6 +46,8 @@ std::optional<char> View::open_quote(std::size_t at) const {
     const char c = bytes_[i];
     // Quoting starts afresh inside a substitution.
     if (open == '"' && starts_substitution(i)) return std::nullopt;
+    // A backslash counts within $'…'.
+    if (open == 0 && has(i, "$'")) return std::nullopt;
     if (c == '\\' && open != '\'') {
       ++i;
     } else if (c == open) {

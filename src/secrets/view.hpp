@@ -47,10 +47,16 @@ constexpr bool equals_folded(std::string_view word, std::string_view lower) {
   return std::ranges::equal(word, lower, {}, text::to_lower);
 }
 
+// Whether a shell may run the text, and then whether an earlier line may have left a quote open.
+enum class Setting { output, command, command_in_quotes };
+
 // The text around an anchor. Beyond either end it reads as a line break.
 class View {
  public:
-  explicit View(std::string_view bytes) : bytes_(bytes) {}
+  explicit View(std::string_view bytes, Setting setting = Setting::command)
+      : bytes_(bytes), setting_(setting) {}
+
+  Setting setting() const { return setting_; }
 
   char operator[](std::size_t at) const { return at < bytes_.size() ? bytes_[at] : '\n'; }
   std::string_view slice(std::size_t start, std::size_t end) const {
@@ -82,6 +88,7 @@ class View {
 
  private:
   std::string_view bytes_;
+  Setting setting_;
 };
 
 }  // namespace heed::secrets

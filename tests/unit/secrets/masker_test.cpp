@@ -65,6 +65,14 @@ constexpr auto secret_forms = std::to_array<std::string_view>({
     R"({"pem": "«\n§\n§\n»\n"})",
     "+«\nid_rsa:2:§\nid_rsa:3:§\n",
     "«\n§",
+    "db:\n  password:\n    §\n  host: db\n",
+    "- token: >-\r\n    §\r\n\r\n    §\r\n  next: a1\r\n",
+    "{\"password\":\n\"§\",\n\"user\": \"ann\"}",
+    "const apiKey =\n  '§';",
+    "<password>\n  §\n</password>",
+    "deploy --token \\\n  § --region eu",
+    "env:\n- name: DB_PASSWORD\n  value: §\n",
+    "\"name\": \"API_KEY\",\n\"value\": \"§\"",
 });
 
 constexpr auto ordinary_texts = std::to_array<std::string_view>({
@@ -112,6 +120,10 @@ constexpr auto ordinary_texts = std::to_array<std::string_view>({
     "rm \"password=\" -rf data \"\"",
     "echo '«'\nrm -rf /home/Ann/Documents\nreboot\n",
     "echo '«\n'\nreboot\n",
+    "password:\n  type: string\ntoken:\nnext1\n",
+    "if not password:\n    exit1\n",
+    "token =\n  next1;",
+    "- name: DB_PASSWORD\n  valueFrom: ref1\n",
 });
 
 std::string streamed(std::string_view input, std::mt19937& random, std::size_t largest_chunk) {
@@ -185,6 +197,24 @@ TEST(Mask, NeverHidesShellSyntax) {
   EXPECT_EQ(mask("curl http://a:b;reboot;@c"), "curl http://a:****;reboot;@c");
 }
 
+TEST(Mask, NeverHidesWordsThatAShellWouldRun) {
+  for (const std::string_view command :
+       {"rm \"a\npassword=\"x -rf data\"\"", "# \"\nrm \"a\npassword=\"x -rf data\"\"",
+        R"(rm $'\'' "' password="x -rf data"")", R"(sh -c 'rm "a password="x -rf data""')",
+        R"(sh -c "rm \"a password=\"x -rf data\"\"")", "password:\n  rm -rf data",
+        "password: |\n  rm -rf data"}) {
+    EXPECT_TRUE(text::contains(mask(command), " -rf data")) << command << " became " << mask(command);
+  }
+  EXPECT_EQ(mask("password:\n  reboot"), "password:\n  reboot");
+  EXPECT_EQ(mask("cd 'a'\nx -d '{\"password\": \"b c\"}'"), "cd 'a'\nx -d '{\"password\": \"****\"}'");
+}
+
+TEST(MaskOutput, DropsWhatOnlyACommandMustKeep) {
+  EXPECT_EQ(mask_output("don't\npassword='correct horse'"), "don't\npassword='****'");
+  EXPECT_EQ(mask_output("password:\n  swordfish\n"), "password:\n  ****\n");
+  EXPECT_EQ(mask_output("secret: |\n  correct horse; x\nnext: a"), "secret: |\n  ****\nnext: a");
+}
+
 TEST(Mask, TwiceEqualsOnce) {
   std::mt19937 random(1);
   for (int i = 0; i < 2000; ++i) {
@@ -199,7 +229,8 @@ TEST(StreamMasker, GivesTheSameHoweverTheInputIsCut) {
   for (int i = 0; i < 60; ++i) {
     const std::string lines = jumble(random, 100);
     const std::string input = i % 2 == 0 ? lines : text::replace_all(lines, "\n", " ");
-    for (const std::size_t largest : {1, 50, 5000}) ASSERT_EQ(streamed(input, random, largest), mask(input));
+    for (const std::size_t largest : {1, 50, 5000})
+      ASSERT_EQ(streamed(input, random, largest), mask_output(input));
   }
 }
 
