@@ -46,7 +46,7 @@ Truth answer_test(const FindExpression& test, const FindEntry& entry) {
     case Kind::empty: return entry.empty ? truth_of(*entry.empty) : Truth::maybe;
     case Kind::size:
       if (!entry.size) return Truth::maybe;
-      return truth_of(compares(test, (static_cast<std::int64_t>(*entry.size) + test.unit - 1) / test.unit));
+      return truth_of(compares(test, static_cast<std::int64_t>((*entry.size + test.unit - 1) / test.unit)));
     case Kind::days:
     case Kind::minutes: {
       if (!entry.modified) return Truth::maybe;

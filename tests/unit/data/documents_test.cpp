@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "base/text.hpp"
 #include "data/json.hpp"
 #include "data/toml.hpp"
 
@@ -24,6 +25,14 @@ TEST(Toml, ReadsAFileAsWindowsSavesIt) {
   const Value saved = parse_toml("\xEF\xBB\xBFz = 1\r\na = '''x\r\né'''\r\n", "f").value();
   EXPECT_EQ(to_json(saved), R"({"z":1,"a":"x\né"})");
   EXPECT_EQ(saved["a"].line(), 2);
+}
+
+TEST(Toml, RefusesWhatItsLibraryDoesNotExpect) {
+  std::string deep;
+  for (int i = 0; i < 100'000; ++i) deep += "a . '.'.";
+  for (const std::string& bad : Strings{"[=]", "é = 1", "a = [1, Ж]", deep + "b = 1"}) {
+    EXPECT_TRUE(parse_toml(bad, "f").error().message.starts_with("f:1: ")) << bad.substr(0, 20);
+  }
 }
 
 TEST(Toml, NamesTheFileAndLine) {
