@@ -17,3 +17,5 @@ foreach(module IN LISTS modules)
   add_test(NAME ${module} COMMAND ${module}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${module} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,48 @@
+#include "base/text.hpp"
+#include "fuzz/targets.hpp"
+#include "shell/arithmetic.hpp"
+#include "shell/braces.hpp"
+#include "shell/parser.hpp"
+#include "shell/words.hpp"
+
+namespace heed::fuzz {
+namespace {
+
+std::vector<const shell::Word*> outermost_words(const shell::List& list) {
+  std::vector<const shell::Word*> words;
+  for (const shell::Item& item : list.items) {
+    for (const shell::Pipeline& pipeline : item.pipelines) {
+      for (const shell::Command& command : pipeline.commands) {
+        const auto* simple = std::get_if<shell::Simple>(&command.node);
+        if (simple == nullptr) continue;
+        for (const shell::Word& word : simple->words) words.push_back(&word);
+      }
+    }
+  }
+  return words;
+}
+
+void read_back_quoted(std::string_view text) {
+  const auto list = shell::parse("echo " + text::shell_quote(text));
+  require(list.has_value(), "quoted text parses");
+  const auto words = outermost_words(*list);
+  require(words.size() == 2 && shell::literal_text(*words[1]) == text, "quoted text is read back as it was");
+}
+
+}  // namespace
+
+void shell_text(std::string_view input) {
+  shell::evaluate(input);
+  shell::parse_evaluated(input);
+  if (!text::contains(input, '\0')) read_back_quoted(input);
+  const auto list = shell::parse(input);
+  if (!list) return require(!list.error().message.empty(), "an error says what is wrong");
+  for (const shell::Word* word : outermost_words(*list)) {
+    constexpr std::size_t limit = 64;
+    const auto expanded = shell::expand_braces(*word, limit);
+    require(!expanded || expanded->size() <= limit, "braces expand within the limit");
+    require(shell::has_braces(*word) || (expanded && expanded->size() == 1), "only braces multiply a word");
+  }
+}
+
+}  // namespace heed::fuzz
