@@ -21,6 +21,8 @@ namespace heed::cli {
   COMMAND(uninstall) \
   COMMAND(doctor)    \
   COMMAND(grants)    \
+  COMMAND(login)     \
+  COMMAND(logout)    \
   COMMAND(hook)      \
   /* end */
 // clang-format on

@@ -1,6 +1,7 @@
 // The commands that list and answer requests.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "cli/asking.hpp"
@@ -9,6 +10,7 @@
 #include "cli/report_text.hpp"
 #include "gate/grants.hpp"
 #include "gate/presence.hpp"
+#include "gate/review.hpp"
 #include "ledger/ledger.hpp"
 #include "os/clock.hpp"
 #include "os/environment.hpp"
@@ -33,6 +35,7 @@ data::Value request_value(const Request& request) {
   if (!request.requester.host.empty()) value.set("host", request.requester.host);
   if (!request.requester.conversation.empty()) value.set("conversation", request.requester.conversation);
   if (!request.reason.empty()) value.set("reason", request.reason);
+  if (!request.server.empty()) value.set("review", gate::review_value(request));
   return value;
 }
 
@@ -47,20 +50,25 @@ std::string pending_text(const std::vector<Request>& requests) {
   std::string lines;
   for (const Request& request : requests) {
     const std::string& host = request.requester.host;
-    const std::string origin = fmt::format("in {}{}, {} left", request.directory,
-                                           host.empty() ? "" : ", from " + host, minutes_left(request));
+    const std::string origin =
+        fmt::format("in {}{}, {} left{}", request.directory, host.empty() ? "" : ", from " + host,
+                    minutes_left(request), request.server.empty() ? "" : ", for review at " + request.link());
     lines += fmt::format("{}  {}\n        {}\n        {}\n\n", paint(Ink::yellow, short_token(request.token)),
                          paint(Ink::bold, text::printable(text::shorten(request.command, 200))),
                          text::printable(request.question), paint(Ink::faint, text::printable(origin)));
   }
+  if (std::ranges::none_of(requests, &std::string::empty, &Request::server))
+    return lines + "Reviewers answer at those links.\n";
   return lines + "Answer with `heed approve TOKEN` or `heed deny TOKEN`.\n";
 }
 
 Result<int> pending(const Arguments& arguments) {
-  auto requests =
-      ledger::Ledger::of_user().and_then([](ledger::Ledger ledger) { return ledger.open_requests(); });
+  auto ledger = ledger::Ledger::of_user();
+  if (!ledger) return fail(ledger.error());
+  auto requests = ledger->open_requests();
   if (!requests) return fail(requests.error());
   std::erase_if(*requests, [](const Request& request) { return request.state != consent::State::pending; });
+  gate::drop_decided(*requests, ledger->directory());
   data::Value list = data::Value::array();
   for (const Request& request : *requests) list.push(request_value(request));
   auto printed = arguments.json ? print_json(list) : print(pending_text(*requests));
@@ -84,6 +92,8 @@ Result<int> approve(const Arguments& arguments) {
     return fail(terminal.error());
   }
   auto request = ledger->find(arguments.operands[0]);
+  if (request && request->is_open() && !request->server.empty())
+    return fail(consent::require_local(*request).error());
   if (request && request->state == consent::State::pending)
     request = ask_person(*terminal, *ledger, *request);
   if (const auto open = request.and_then(consent::require_open); !open)

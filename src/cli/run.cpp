@@ -8,6 +8,7 @@
 #include "cli/output.hpp"
 #include "cli/report_text.hpp"
 #include "gate/presence.hpp"
+#include "gate/review.hpp"
 #include "os/clock.hpp"
 #include "protocol/codes.hpp"
 #include "protocol/question.hpp"
@@ -16,6 +17,8 @@ namespace heed::cli {
 namespace {
 
 constexpr std::int64_t poll_milliseconds = 200;
+constexpr std::int64_t long_poll_seconds = 25;
+constexpr std::int64_t longest_pause_milliseconds = 8000;
 constexpr std::int64_t longest_wait_seconds = std::int64_t{365} * 24 * 3600;
 
 // Without a number, it waits for as long as the request lasts.
@@ -39,6 +42,31 @@ Result<consent::Request> await_decision(ledger::Ledger& ledger, const consent::R
   }
 }
 
+// Outlasts a server that is down for a while.
+Result<consent::Request> await_review(gate::Gate& gate, consent::Request request, std::int64_t seconds) {
+  tell(fmt::format("confirmation required: {}\nWaiting for {}: {}", request.question,
+                   text::count_of(request.reviewers, "reviewer"), request.link()));
+  const auto review = gate::Review::open(gate.ledger(), gate.config(), {});
+  if (!review) return fail(review.error());
+  const auto deadline = os::Deadline::after_milliseconds(seconds * 1000);
+  std::int64_t pause = poll_milliseconds;
+  while (request.state == consent::State::pending && !deadline.passed()) {
+    const std::int64_t wait = std::min(long_poll_seconds, (deadline.milliseconds_left() + 999) / 1000);
+    // A local denial, or expiry, ends the wait too.
+    auto reviewed = gate.ledger().find(request.token).and_then([&](const consent::Request& stored) {
+      return review->follow(stored, wait);
+    });
+    if (!reviewed) return fail(reviewed.error());
+    request = std::move(reviewed->request);
+    const std::string& trouble = reviewed->standing.trouble;
+    if (!trouble.empty() && pause == poll_milliseconds) tell("heed: " + trouble + "; still waiting.");
+    pause = trouble.empty() ? poll_milliseconds : std::min(2 * pause, longest_pause_milliseconds);
+    if (request.state == consent::State::pending)
+      os::sleep_milliseconds(std::min(pause, deadline.milliseconds_left()));
+  }
+  return request;
+}
+
 struct Attempt {
   gate::Gate gate;
   gate::Admission admission;
@@ -55,7 +83,9 @@ Result<bool> obtain_answer(Attempt& held, gate::AdmitOptions& options, std::opti
   const auto& request = held.admission.request;
   if (options.dry_run || !request || request->state != consent::State::pending) return false;
   Result<consent::Request> answered = *request;
-  if (wait) {
+  if (!request->server.empty()) {
+    if (wait) answered = await_review(held.gate, *request, *wait);
+  } else if (wait) {
     answered = await_decision(held.gate.ledger(), *request, *wait);
   } else if (const auto terminal = gate::persons_terminal("approve"); terminal && !json && !options.token) {
     answered = ask_person(*terminal, held.gate.ledger(), *request);

@@ -18,6 +18,17 @@ enum class ApprovalBy { token, person };
 enum class Channel { dialog, chat };
 // `standard` is spelled "default".
 enum class Preset { ci, standard, strict };
+// What goes to the approval server: only what a rule with `reviewers` matches, or all that is held.
+enum class ServerFor { rules, all };
+
+struct Server {
+  // Empty if there is none.
+  std::string url;
+  // The key that it signs with, where a file states it. Else it is the one that was pinned at login.
+  std::string key;
+  // The file of a private certificate authority.
+  std::string authority;
+};
 
 struct Approval {
   ApprovalBy by = ApprovalBy::person;
@@ -25,6 +36,8 @@ struct Approval {
   // How long a request waits for an answer, and how long an approval waits to be used.
   std::int64_t pending_seconds = 900;
   std::int64_t approved_seconds = 900;
+  Server server;
+  ServerFor server_for = ServerFor::all;
 };
 
 // A program that reads the report and may raise its tier.

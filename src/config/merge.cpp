@@ -19,8 +19,23 @@ T resolve_setting(const Layers& layers, std::optional<T> Settings::* setting, T 
 }
 
 bool holds_commands(const Settings& settings) {
-  return settings.preset || settings.external_command ||
+  return settings.preset || settings.external_command || !settings.server.url.empty() ||
          std::ranges::any_of(settings.rules, [](const Rule& rule) { return rule.tier > Tier::l1; });
+}
+
+// Naming a server chooses who approves, so it counts as loosening. Of the layers that name the chosen one,
+// the least local sets its key and its certificate authority.
+Server resolve_server(const Layers& layers) {
+  const Server& floor = layers.administrator.server;
+  const Server& user = layers.user.server;
+  const Server local = layers.workspace_may_loosen ? layers.workspace.server : Server();
+  Server chosen{floor.url.empty() ? (local.url.empty() ? user.url : local.url) : floor.url};
+  for (const Server* stated : {&local, &user, &floor}) {
+    if (stated->url != chosen.url) continue;
+    if (!stated->key.empty()) chosen.key = stated->key;
+    if (!stated->authority.empty()) chosen.authority = stated->authority;
+  }
+  return chosen;
 }
 
 void add_layer(Config& config, const Settings& settings, bool may_loosen) {
@@ -45,6 +60,10 @@ Config merge(const Layers& layers) {
                                                                 usual.pending_seconds, std::greater{}),
                              .approved_seconds = resolve_setting(layers, &Settings::approved_seconds,
                                                                  usual.approved_seconds, std::greater{})}};
+  config.approval.server = resolve_server(layers);
+  const bool all_is_floor = !layers.administrator.server.url.empty() && !layers.administrator.server_for;
+  if (!all_is_floor)
+    config.approval.server_for = resolve_setting(layers, &Settings::server_for, ServerFor::all);
   // Either of these would get round what the administrator holds for a person.
   if (holds_commands(layers.administrator)) {
     if (!layers.administrator.mode) config.mode = Mode::enforce;

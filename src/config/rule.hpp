@@ -33,6 +33,8 @@ struct Rule {
   std::optional<std::uint64_t> max_count;
   Tier tier = Tier::l2;
   std::string message;
+  // How many people must approve on the approval server, or 0.
+  int reviewers = 0;
 };
 
 }  // namespace heed::config

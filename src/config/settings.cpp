@@ -7,6 +7,7 @@
 #include "base/names.hpp"
 #include "base/path.hpp"
 #include "config/reader.hpp"
+#include "config/server_address.hpp"
 #include "data/toml.hpp"
 
 namespace heed::config {
@@ -15,6 +16,7 @@ namespace {
 constexpr std::int64_t format_version = 1;
 constexpr std::int64_t longest_lifetime = std::int64_t{7} * 24 * 3600;
 constexpr std::int64_t largest_count = 1'000'000'000'000;
+constexpr std::int64_t most_reviewers = 10;
 constexpr std::string_view top_level_keys =
     "version preset mode trusted_workspaces trusted_files production approval external rules";
 constexpr Names<Layer, 3> layer_names{{"administrator", "user", "workspace"}};
@@ -66,7 +68,7 @@ std::optional<Condition> read_condition(Reader& reader, const data::Value& table
 Rule read_rule(Reader& reader, const data::Value& table, Layer layer, std::size_t number) {
   expect_section(reader, table, "rules",
                  "name tier message tool command operation level scope path environment branch min_count "
-                 "max_count");
+                 "max_count reviewers");
   const std::string name = reader.string(table, "name").value_or(fmt::format("rule-{}", number));
   Rule rule{.id = fmt::format("{}.{}", layer_names.of(layer), name),
             .layer = layer,
@@ -77,7 +79,12 @@ Rule read_rule(Reader& reader, const data::Value& table, Layer layer, std::size_
     if (auto condition = read_condition(reader, table, spec))
       rule.conditions.push_back(std::move(*condition));
   }
-  const auto tier = reader.choice<Tier>(table, "tier", "L1 L2 L3 L4");
+  auto tier = reader.choice<Tier>(table, "tier", "L1 L2 L3 L4");
+  rule.reviewers = static_cast<int>(reader.integer(table, "reviewers", 1, most_reviewers).value_or(0));
+  if (rule.reviewers > 0 && !tier) tier = Tier::l2;
+  if (rule.reviewers > 0 && tier != Tier::l2) {
+    reader.reject(table["reviewers"], R"(only a rule with tier = "L2" can have `reviewers`)");
+  }
   if (!tier) reader.reject(table, "the rule has no `tier`", R"(Add tier = "L1", "L2", "L3" or "L4".)");
   rule.tier = tier.value_or(Tier::l4);
   if (rule.tier == Tier::l1 && rule.conditions.empty() && !rule.max_count) {
@@ -100,8 +107,34 @@ std::vector<Rule> read_rules(Reader& reader, const data::Value& root, Layer laye
   return rules;
 }
 
+Server read_server(Reader& reader, const data::Value& table) {
+  Server server{.key = text::lowercase(reader.string(table, "server_key").value_or("")),
+                .authority = reader.string(table, "server_ca").value_or("")};
+  if (const auto written = reader.string(table, "server")) {
+    const auto url = server_address(*written);
+    if (!url) reader.reject(table["server"], url.error().message, url.error().hint);
+    server.url = url.value_or("");
+  }
+  for (const std::string_view key : {"server_key", "server_ca"}) {
+    if (table.find(key) != nullptr && server.url.empty()) {
+      reader.reject(table[key], fmt::format("`{}` needs `server` beside it", key));
+    }
+  }
+  if (table.find("server_key") != nullptr && !is_server_key(server.key)) {
+    reader.reject(table["server_key"], "`server_key` must be 64 hexadecimal digits",
+                  "`heed login` shows it.");
+  }
+  if (table.find("server_ca") != nullptr && !server.authority.starts_with('/')) {
+    reader.reject(table["server_ca"], "`server_ca` must be an absolute path");
+  }
+  return server;
+}
+
 void read_approval(Reader& reader, const data::Value& table, Settings& settings) {
-  expect_section(reader, table, "approval", "by channel pending_seconds approved_seconds");
+  expect_section(reader, table, "approval",
+                 "by channel pending_seconds approved_seconds server server_for server_key server_ca");
+  settings.server = read_server(reader, table);
+  settings.server_for = reader.choice<ServerFor>(table, "server_for", "rules all");
   settings.approval_by = reader.choice<ApprovalBy>(table, "by", "token person");
   settings.approval_channel = reader.choice<Channel>(table, "channel", "dialog chat");
   settings.pending_seconds = reader.integer(table, "pending_seconds", 1, longest_lifetime);

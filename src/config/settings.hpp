@@ -21,6 +21,8 @@ struct Settings {
   std::optional<Channel> approval_channel;
   std::optional<std::int64_t> pending_seconds;
   std::optional<std::int64_t> approved_seconds;
+  Server server;
+  std::optional<ServerFor> server_for;
   std::optional<Strings> trusted_workspaces;
   // Each is the digest of a `.heed/`, a space, and its workspace.
   Strings trusted_files;

@@ -76,6 +76,7 @@ Hearing hear_answer(const ChatReply& reply, const Request& request) {
   const auto heard = [&](Kind kind) { return Hearing{kind, reply.answer, &request}; };
   if (reply.answer == Answer::deny) return heard(Kind::answer);
   if (request.state != State::pending) return {};
+  if (!request.server.empty()) return heard(Kind::server_decides);
   if (reply.answer == Answer::agree)
     return heard(request.confirmed ? Kind::answer : Kind::must_confirm_first);
   if (request.confirmed) return heard(Kind::must_agree);
@@ -106,7 +107,8 @@ Hearing hear(const Conversation& conversation, const Prompt& prompt, std::span<c
 }
 
 bool is_withdrawn(const Request& request) {
-  return request.state == State::pending || request.channel == Channel::chat;
+  // A review goes on while the conversation does.
+  return request.server.empty() && (request.state == State::pending || request.channel == Channel::chat);
 }
 
 std::string relayed_by(std::string_view last_message, std::span<const Request> open) {

@@ -35,6 +35,7 @@ struct Hearing {
     always_not_offered,
     must_confirm_first,
     must_agree,
+    server_decides,
   };
 
   Kind kind = Kind::nothing;

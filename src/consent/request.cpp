@@ -34,7 +34,9 @@ data::Value to_value(const Request& request) {
                               {"approved_seconds", request.approved_seconds},
                               {"confirmed", request.confirmed},
                               {"channel", request.channel ? name_of(*request.channel) : ""},
-                              {"reason", request.reason}});
+                              {"reason", request.reason},
+                              {"server", request.server},
+                              {"reviewers", request.reviewers}});
 }
 
 Result<Request> request_from(const data::Value& value) {
@@ -59,7 +61,9 @@ Result<Request> request_from(const data::Value& value) {
                  .approved_seconds = number("approved_seconds"),
                  .confirmed = value["confirmed"].is_true(),
                  .channel = channel_names.parse(value["channel"].text()),
-                 .reason = value["reason"].text()};
+                 .reason = value["reason"].text(),
+                 .server = value["server"].text(),
+                 .reviewers = number("reviewers")};
 }
 
 }  // namespace heed::consent

@@ -56,9 +56,14 @@ struct Request {
   // A person has confirmed. It stays pending until they also agree to its declaration.
   bool confirmed = false;
   std::optional<Channel> channel;
-  // Why it was denied.
+  // Why it was denied, or who approved it on a server.
   std::string reason;
 
+  // The approval server that alone can approve it, if any, and how many reviewers that takes.
+  std::string server;
+  std::int64_t reviewers = 0;
+
+  std::string link() const { return server + "/requests/" + token; }
   std::int64_t lifetime() const { return state == State::approved ? approved_seconds : pending_seconds; }
   std::int64_t expires_at() const { return since.wall + lifetime(); }
   bool is_open() const { return state == State::pending || state == State::approved; }

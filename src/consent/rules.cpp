@@ -18,9 +18,12 @@ constexpr std::int64_t clock_slack_seconds = 60;
 // Either clock can end it. After a restart nothing says how much time has really passed, so that ends it too.
 bool has_run_out(const Request& request, const Moment& now) {
   const Moment& since = request.since;
-  if (now.wall >= request.expires_at() || now.boot != since.boot) return true;
+  // A server may have approved it at the last moment, unheard as yet.
+  const std::int64_t unheard =
+      request.state == State::pending && !request.server.empty() ? request.approved_seconds : 0;
+  if (now.wall >= request.expires_at() + unheard || now.boot != since.boot) return true;
   return now.boot.empty() ? now.wall < since.wall - clock_slack_seconds
-                          : now.uptime - since.uptime >= request.lifetime();
+                          : now.uptime - since.uptime >= request.lifetime() + unheard;
 }
 
 // Expiry is stored, so that it stays when the clock goes back.
@@ -105,8 +108,19 @@ Result<> require_open(const Request& request) {
   return {};
 }
 
+Result<> require_local(const Request& request) {
+  if (request.server.empty()) return {};
+  return fail(ErrorCode::refused,
+              fmt::format("only a reviewer on the approval server can approve request {}",
+                          short_token(request.token)),
+              "It waits at " + request.link());
+}
+
 Result<Request> after_reply(Request request, const Reply& reply, const Moment& now) {
   if (auto open = require_open(request); !open) return fail(open.error());
+  if (reply.answer != Answer::deny && reply.channel != Channel::server) {
+    if (auto local = require_local(request); !local) return fail(local.error());
+  }
   // A second yes buys no more time.
   if (request.state == State::approved && reply.answer != Answer::deny) return request;
   if (reply.answer == Answer::agree && !request.confirmed) {
@@ -122,6 +136,7 @@ Result<Request> after_reply(Request request, const Reply& reply, const Moment& n
     return request;
   }
   request.confirmed = true;
+  if (!request.server.empty()) request.reason = reply.reason;
   if (request.declaration.empty() || reply.answer == Answer::agree) {
     request.state = State::approved;
     request.since = now;
@@ -132,6 +147,16 @@ Result<Request> after_reply(Request request, const Reply& reply, const Moment& n
 Result<Request> after_use(Request request, const Claim& claim) {
   if (auto open = require_open(request); !open) return fail(open.error());
   const std::string name = short_token(request.token);
+  if (request.server != claim.server || request.reviewers < claim.reviewers) {
+    return fail(ErrorCode::plan_changed,
+                fmt::format("policy now wants other approvers than request {} asked", name),
+                std::string(start_over));
+  }
+  if (request.state == State::pending && !request.server.empty()) {
+    return fail(ErrorCode::confirmation_required,
+                fmt::format("confirmation required: request {} still waits for review", name),
+                "Only a reviewer can approve it, at " + request.link());
+  }
   if (request.state == State::pending) {
     if (claim.token_suffices) {
       request.channel = Channel::token;
@@ -159,6 +184,13 @@ Result<Request> after_use(Request request, const Claim& claim) {
 Result<Request> answer(Store& store, std::string_view token, const Reply& reply, const Moment& now) {
   return commit(store, token, now,
                 [&](Request request) { return after_reply(std::move(request), reply, now); });
+}
+
+Result<Request> expire(Store& store, std::string_view token, const Moment& now) {
+  return commit(store, token, now, [](Request request) -> Result<Request> {
+    if (request.is_open()) request.state = State::expired;
+    return request;
+  });
 }
 
 Result<Request> spend(Store& store, std::string_view token, const Claim& claim, const Moment& now) {

@@ -25,6 +25,9 @@ Result<std::vector<Request>> open_requests(Store& store, std::string_view conver
 // Why a request that is used, denied or expired is no good.
 Result<> require_open(const Request& request);
 
+// Fails with `refused` for a request that only its server can approve.
+Result<> require_local(const Request& request);
+
 // A person's answer. `confirm` approves, unless there is a declaration: that takes `agree` afterwards.
 struct Reply {
   Answer answer = Answer::deny;
@@ -41,6 +44,9 @@ struct Claim {
   bool agrees_to_declaration = false;
   // `approval.by = "token"`.
   bool token_suffices = false;
+  // The approval server that policy sends the plan to, if any, and the reviewers that it asks for.
+  std::string server;
+  std::int64_t reviewers = 0;
 };
 
 // The request once it is spent, not yet stored; or why the claim fails.
@@ -48,6 +54,7 @@ Result<Request> after_use(Request request, const Claim& claim);
 
 // Each stores the change, and judges afresh if another came first. So of racing uses, one succeeds.
 Result<Request> answer(Store& store, std::string_view token, const Reply& reply, const Moment& now);
+Result<Request> expire(Store& store, std::string_view token, const Moment& now);
 Result<Request> spend(Store& store, std::string_view token, const Claim& claim, const Moment& now);
 
 }  // namespace heed::consent

@@ -5,7 +5,9 @@
 #include "gate/gate.hpp"
 #include "gate/grants.hpp"
 #include "gate/reporting.hpp"
+#include "gate/review.hpp"
 #include "ledger/denial_mark.hpp"
+#include "policy/reviewers.hpp"
 #include "protocol/question.hpp"
 #include "secrets/secrets.hpp"
 
@@ -30,13 +32,18 @@ struct Passage {
   ledger::Ledger& ledger;
   const std::string& territory;
   Admission admission;
+  os::Deadline deadline;
+  // Above 0 if the approval server decides.
+  int reviewers = 0;
 
   Result<> decide() {
     const Tier tier = admission.report.tier;
     const bool stopped = policy::stops(tier, config) || options.require_approval || options.token;
     if (!stopped) return let_pass(tier == Tier::l1 ? Event::allowed : Event::audited);
     if (tier >= Tier::l3) return turn_away(tier == Tier::l3 ? Event::handed_off : Event::refused);
-    return options.token ? redeem(*options.token) : hold();
+    reviewers = policy::reviewers_needed(plan, config);
+    if (options.token) return redeem(*options.token);
+    return reviewers > 0 ? hold_for_review() : hold();
   }
 
   Result<> record(Event event, const std::string& token, const std::string& note) const {
@@ -55,8 +62,11 @@ struct Passage {
   }
 
   consent::Claim claim() const {
-    return {fingerprint(plan), options.agree_declaration, config.approval.by == config::ApprovalBy::token};
+    return {fingerprint(plan), options.agree_declaration, config.approval.by == config::ApprovalBy::token,
+            server(), reviewers};
   }
+
+  std::string server() const { return reviewers > 0 ? config.approval.server.url : ""; }
 
   Result<> let_pass(Event event) {
     admission.report.error.reset();
@@ -89,14 +99,23 @@ struct Passage {
     report.question = naming_request(report.question, request.token);
     report.confirm_token = request.token;
     report.expires_at = request.expires_at();
+    if (!request.server.empty()) report.details.set("review", review_value(request));
     admission.request = std::move(request);
+  }
+
+  Result<Request> spend(const std::string& token, const consent::Claim& presented) const {
+    if (reviewers > 0) {
+      return Review::open(ledger, config, deadline).and_then([&](const Review& review) {
+        return review.redeem(token, presented, options.dry_run);
+      });
+    }
+    if (!options.dry_run) return ledger.spend(token, presented);
+    return ledger.find(token).and_then([&](Request found) { return after_use(std::move(found), presented); });
   }
 
   Result<> redeem(const std::string& token) {
     const consent::Claim presented = claim();
-    auto spent = options.dry_run ? ledger.find(token).and_then(
-                                       [&](Request found) { return after_use(std::move(found), presented); })
-                                 : ledger.spend(token, presented);
+    auto spent = spend(token, presented);
     Report& report = admission.report;
     if (spent) {
       report.error.reset();
@@ -124,9 +143,12 @@ struct Passage {
     auto open = ledger.open_requests(options.requester.conversation);
     if (!open) return fail(open.error());
     std::erase_if(*open, [&, same = fingerprint(plan)](const Request& request) {
-      return request.fingerprint != same || request.requester.host != options.requester.host;
+      return request.fingerprint != same || request.requester.host != options.requester.host ||
+             request.server != server() || request.reviewers < reviewers;
     });
     if (open->empty()) return std::nullopt;
+    // Only the server knows which is approved, and a new one is filed only once the last is closed there.
+    if (reviewers > 0) return std::move(open->back());
     return std::move(*std::ranges::max_element(*open, {}, &Request::state));
   }
 
@@ -142,7 +164,9 @@ struct Passage {
                         .declaration = shown.declaration,
                         .report = to_value(shown),
                         .pending_seconds = config.approval.pending_seconds,
-                        .approved_seconds = config.approval.approved_seconds});
+                        .approved_seconds = config.approval.approved_seconds,
+                        .server = server(),
+                        .reviewers = reviewers});
   }
 
   Result<> hold() {
@@ -162,12 +186,42 @@ struct Passage {
     }
     auto request = *earlier ? std::move(**earlier) : new_request();
     if (!request) return fail(request.error());
-    auto recorded = record(Event::held, request->token, request->question);
-    if (recorded && request->state == consent::State::pending && decision.overall.rule != forced_rule) {
-      recorded = ledger::DenialMark(ledger.directory(), territory).set(request->token);
+    return keep_waiting(std::move(*request));
+  }
+
+  Result<> hold_for_review() {
+    using consent::State;
+    const auto review = Review::open(ledger, config, deadline);
+    if (!review) return fail(review.error());
+    const auto earlier = earlier_request();
+    if (!earlier) return fail(earlier.error());
+    const auto follow = [&](const Request& request) { return review->follow(request); };
+    auto reviewed = (*earlier ? **earlier : new_request()).and_then(follow);
+    if (reviewed && *earlier &&
+        (reviewed->request.state == State::used || reviewed->request.state == State::expired)) {
+      reviewed = new_request().and_then(follow);
+    }
+    if (!reviewed) return fail(reviewed.error());
+    const auto& [request, standing] = *reviewed;
+    if (!request.is_open() || (request.state == State::approved && !options.dry_run))
+      return redeem(request.token);
+    auto held = keep_waiting(request);
+    Report& report = admission.report;
+    report.details.set("review", review_value(request, standing));
+    if (report.error && !standing.trouble.empty()) {
+      report.error->hint = fmt::format("The approval server {}. Nothing runs until it answers. {}",
+                                       standing.trouble, report.error->hint);
+    }
+    return held;
+  }
+
+  Result<> keep_waiting(Request request) {
+    auto recorded = record(Event::held, request.token, request.question);
+    if (recorded && request.state == consent::State::pending && decision.overall.rule != forced_rule) {
+      recorded = ledger::DenialMark(ledger.directory(), territory).set(request.token);
     }
     if (!recorded) return recorded;
-    attach(std::move(*request));
+    attach(std::move(request));
     Report& report = admission.report;
     report.error = {
         admission.request->confirmed ? ErrorCode::declaration_required : ErrorCode::confirmation_required,
@@ -182,6 +236,10 @@ struct Passage {
 std::string how_to_proceed(const Request& request, const config::Config& config) {
   const std::string retry = fmt::format("run the same command with --confirm={}{}", request.token,
                                         request.declaration.empty() ? "" : " --agree-declaration");
+  if (!request.server.empty() && request.state == consent::State::pending) {
+    return fmt::format("{} must approve it at {} . To wait for that, {} --wait",
+                       text::count_of(request.reviewers, "reviewer"), request.link(), retry);
+  }
   if (config.approval.by == config::ApprovalBy::token) return "To go ahead, " + retry;
   if (request.state == consent::State::approved) return "A person has approved it, so " + retry;
   return fmt::format("A person answers with `heed approve {}`. Then {}", short_token(request.token), retry);
@@ -192,7 +250,8 @@ Admission Gate::admit(const Plan& plan, const AdmitOptions& options) {
   if (options.require_approval && decision.overall.tier == Tier::l1) {
     decision.overall = {.tier = Tier::l2, .rule = std::string(forced_rule)};
   }
-  Passage passage{plan, decision, options, config_, ledger_, territory(), {report_on(plan, decision)}};
+  Passage passage{
+      plan, decision, options, config_, ledger_, territory(), {report_on(plan, decision)}, context_.deadline};
   passage.admission.report.dry_run = options.dry_run;
   if (auto decided = passage.decide(); !decided) {
     passage.admission.may_execute = false;

@@ -124,7 +124,10 @@ Result<Answer> before_tool(const Host& host, const Event& event, const HookOptio
     const bool vouched = report.tier == Tier::l1 || admission->request;
     return options.auto_allow && vouched ? Answer{Answer::Decision::allow, "heed allows this."} : Answer();
   }
-  if (report.tier > Tier::l2 && report.error) return refused(report);
+  if (report.error && (report.tier > Tier::l2 || report.error->code == ErrorCode::token_denied))
+    return refused(report);
+  if (admission->request && !admission->request->server.empty())
+    return held_for_review(report, *admission->request);
   if (!admission->request || admission->request->state != consent::State::pending) {
     return fail(report.error.value_or(Error{.message = "the gate gave no reason"}));
   }

@@ -21,6 +21,10 @@ std::string reply_text(std::string_view word, const Request& request, bool bare)
 
 // The question that is open on the request, with how to answer it.
 std::string put_to_person(const Request& request, bool bare) {
+  if (!request.server.empty()) {
+    return fmt::format("{}\n{} must approve it at {}", request.question,
+                       text::count_of(request.reviewers, "reviewer"), request.link());
+  }
   const std::string declaration = text::printable(request.declaration);
   if (request.confirmed) {
     return fmt::format("Request {} needs your agreement to this declaration: {}\nReply {} to accept it.",
@@ -97,6 +101,20 @@ Answer held(const Report& report, const Request& request, bool bare) {
           .for_person = "heed: " + question};
 }
 
+Answer held_for_review(const Report& report, const Request& request) {
+  const std::string& trouble = report.details["review"]["unreachable"].text();
+  const std::string question =
+      put_to_person(request, false) + (trouble.empty() ? "" : "\nFor now, " + trouble + ".");
+  return {
+      .decision = Decision::deny,
+      .reason = fmt::format(
+          "confirmation required; heed held this call, and nothing ran. Tell the person:\n\n{}\n\n"
+          "No reply in this conversation can approve it. Repeat exactly the same call later: it runs once "
+          "it is approved, or tells you why it was denied. {}{}",
+          question, no_workarounds, offer_of(report)),
+      .for_person = "heed: " + question};
+}
+
 Answer asked_in_dialog(const Report& report) {
   return {.decision = Decision::ask, .reason = report.question};
 }
@@ -158,6 +176,12 @@ Answer heard(const gate::Heard& what) {
     case Kind::must_confirm_first:
       return ask_again("That reply approved nothing, because a confirmation comes first.",
                        what.requests.at(0));
+    case Kind::server_decides:
+      return {
+          .for_person = "heed: a reply here approves nothing. " + put_to_person(what.requests.at(0), false),
+          .for_agent =
+              "heed: that reply approved nothing, because reviewers decide on the approval server. "
+              "Repeat exactly the same call to learn whether they have."};
     case Kind::must_agree:
       return ask_again("A confirmation does not cover the declaration.", what.requests.at(0));
   }

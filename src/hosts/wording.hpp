@@ -11,8 +11,9 @@
 namespace heed::hosts {
 
 Answer held(const Report& report, const consent::Request& request, bool bare);
+Answer held_for_review(const Report& report, const consent::Request& request);
 Answer asked_in_dialog(const Report& report);
-// For a hand-off or a refusal.
+// For a hand-off, a refusal or a reviewer's denial.
 Answer refused(const Report& report);
 // For an event of that kind that heed could not deal with.
 Answer failed(EventKind kind, const Error& error);

@@ -4,7 +4,16 @@ import { execFile } from "node:child_process";
 const COMMAND = __HEED_COMMAND__;
 const TIMEOUT_MILLISECONDS = 10000;
 
-// Anything but a clean exit or a proper answer is a denial.
+/**
+ * @typedef {{decision?: string, reason?: string, message?: string, masked?: unknown}} Answer
+ * @typedef {{tool: string, sessionID: string, args?: object}} Call
+ */
+
+/**
+ * Anything but a clean exit or a proper answer is a denial.
+ * @param {object} message
+ * @returns {Promise<Answer>}
+ */
 function askHeed(message) {
   return new Promise((resolve) => {
     const options = { timeout: TIMEOUT_MILLISECONDS, killSignal: "SIGKILL", maxBuffer: Infinity };
@@ -22,10 +31,12 @@ function askHeed(message) {
   });
 }
 
+/** @param {{client?: any, directory?: string}} context */
 export const Heed = async ({ client, directory } = {}) => {
   const roots = new Map();
 
   // A subagent has a session of its own, whose prompts the parent agent writes.
+  /** @param {string} id @returns {Promise<string>} */
   async function rootOf(id) {
     if (!roots.has(id)) {
       const parent = (await client?.session?.get?.({ path: { id } }))?.data?.parentID;
@@ -34,6 +45,7 @@ export const Heed = async ({ client, directory } = {}) => {
     return roots.get(id);
   }
 
+  /** @param {string} hook_event_name @param {string} id @param {object} fields */
   async function send(hook_event_name, id, fields) {
     const sessionID = await rootOf(id);
     const agent_id = sessionID === id ? undefined : id;
@@ -44,6 +56,7 @@ export const Heed = async ({ client, directory } = {}) => {
   }
 
   return {
+    /** @type {(input: {sessionID: string}, output: {parts: {text?: string, synthetic?: boolean}[]}) => Promise<void>} */
     "chat.message": async ({ sessionID }, { parts }) => {
       const typed = parts.filter((part) => typeof part.text === "string" && !part.synthetic);
       if (typed.length === 0) return;
@@ -53,11 +66,13 @@ export const Heed = async ({ client, directory } = {}) => {
       typed[0].text = `${answer.masked}\n\n${answer.reason}`;
     },
 
+    /** @type {(call: Call, output: {args: object}) => Promise<void>} */
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
       const answer = await send("tool.execute.before", sessionID, { tool, args });
       if (answer.decision === "deny") throw new Error(answer.reason);
     },
 
+    /** @type {(call: Call, result: Record<string, unknown>) => Promise<void>} */
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
       const field = result.content === undefined ? "output" : "content";
       const answer = await send("tool.execute.after", sessionID, { tool, args, output: result[field] });

@@ -92,6 +92,13 @@ Result<Request> Ledger::find(std::string_view token) {
   });
 }
 
+Result<Request> Ledger::expire(std::string_view token) {
+  return database().and_then([&](Database* opened) {
+    RequestStore store(*opened);
+    return consent::expire(store, token, now());
+  });
+}
+
 Result<std::vector<Request>> Ledger::open_requests(std::string_view conversation) {
   if (!has_database()) return {};
   return database().and_then([&](Database* opened) {

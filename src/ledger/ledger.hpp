@@ -33,6 +33,7 @@ class Ledger {
   Result<consent::Request> find(std::string_view token);
   // Pending or approved, oldest first: of one conversation, or of all.
   Result<std::vector<consent::Request>> open_requests(std::string_view conversation = {});
+  Result<consent::Request> expire(std::string_view token);
   // These two write their own record.
   Result<consent::Request> answer(std::string_view token, const consent::Reply& reply);
   Result<consent::Request> spend(std::string_view token, const consent::Claim& claim);

@@ -61,6 +61,10 @@ std::string temp_directory() {
 
 std::string own_executable() { return read_link("/proc/self/exe").value_or(""); }
 
+std::string http_helper(const std::string& executable) {
+  return path::join(path::parent(executable), "heed-http");
+}
+
 std::string config_directory(const std::string& home) {
   return path::join(absolute_variable("XDG_CONFIG_HOME").value_or(path::join(home, ".config")), "heed");
 }

@@ -22,6 +22,8 @@ Result<std::string> current_directory();
 Result<std::string> home_directory();
 std::string temp_directory();
 std::string own_executable();
+// The program that does the networking for heed's `executable`. It is always in the same directory.
+std::string http_helper(const std::string& executable = own_executable());
 
 // heed's folders under the XDG base directories. They may not exist yet.
 std::string config_directory(const std::string& home);

@@ -12,6 +12,9 @@ std::string boot_id();
 // Since the restart, with time spent asleep. Setting the clock does not move it.
 std::int64_t uptime_seconds();
 
+// Such as "ada@laptop".
+std::string user_at_host();
+
 // Fit for secrets. At most 256.
 Result<std::string> random_bytes(std::size_t count);
 

@@ -19,6 +19,7 @@ Result<Places> find_places(const std::string& directory, const std::string& anch
                 .temp_variable = os::variable("TMPDIR").value_or(""),
                 .user = os::variable("USER").value_or(""),
                 .own_files = {os::own_executable(), os::config_directory(*home), os::state_directory(*home)}};
+  places.own_files.push_back(os::http_helper(places.own_files.front()));
   const std::string around =
       anchor.empty() || anchor == directory ? *start : os::real_path(anchor).value_or(anchor);
   const auto layout = git_layout_around(around);

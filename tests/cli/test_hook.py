@@ -126,8 +126,8 @@ def test_a_rule_can_name_an_unknown_tool_or_an_mcp_tool(space):
 
 
 def test_a_hand_off_says_that_the_step_is_not_done(shared):
-    answer = Conversation(shared, "gemini").shell("heed login")
-    assert answer.denied and "not done" in answer.reason and "own terminal" in answer.reason
+    answer = Conversation(shared, "gemini").shell("passwd")
+    assert answer.denied and "not done" in answer.reason and "must take it themselves" in answer.reason
 
 
 def test_the_workspace_is_fixed_when_the_conversation_starts(shared):

@@ -5,6 +5,7 @@
 
 #include "base/path.hpp"
 #include "config/list_editor.hpp"
+#include "config/server_address.hpp"
 #include "config/trust.hpp"
 #include "os/files.hpp"
 
@@ -134,6 +135,54 @@ TEST(EditList, KeepsEveryOtherByte) {
   const ListEdit edit{"k", [](const std::string& item) { return item == "/old"; }, "/new"};
   for (const auto& [before, after] : edits) EXPECT_EQ(edit_list(before, "f", edit).value_or("failed"), after);
   EXPECT_FALSE(edit_list("k = 3", "f", edit));
+}
+
+TEST_F(Layered, TheAdministratorsServerAndKeyStand) {
+  const std::string key(64, 'a');
+  write("admin/config.toml", "approval = {server = 'https://team', server_key = '" + key + "'}");
+  for (const std::string server : {"https://team", "https://mine"}) {
+    write("user/config.toml", "mode = 'audit'\napproval = {server = '" + server +
+                                  "', server_for = 'rules', server_key = '" + std::string(64, 'b') + "'}");
+    const Config config = loaded();
+    EXPECT_EQ(config.approval.server.url, "https://team");
+    EXPECT_EQ(config.approval.server.key, key);
+    EXPECT_EQ(config.approval.server_for, ServerFor::all);
+    EXPECT_EQ(config.mode, Mode::enforce);
+  }
+}
+
+TEST_F(Layered, AWorkspaceChoosesTheServerOnlyOnceTrusted) {
+  write("user/config.toml", "[approval]\nserver = 'https://mine'\nserver_ca = '/mine.pem'\n");
+  write("work/.heed/config.toml",
+        "approval = {server = 'https://project', server_for = 'rules'}\nrules = [{reviewers = 2}]");
+  EXPECT_EQ(loaded().approval.server.url, "https://mine");
+  EXPECT_EQ(loaded().approval.server_for, ServerFor::all);
+  EXPECT_EQ(loaded().rules.at(0).reviewers, 2);
+  trust();
+  EXPECT_EQ(loaded().approval.server.url, "https://project");
+  EXPECT_EQ(loaded().approval.server.authority, "");
+}
+
+TEST(ServerAddress, HasOneSpellingAndIsPlainOnlyToThisMachine) {
+  const std::vector<std::pair<std::string_view, std::string_view>> cases{
+      {" HTTPS://Heed.Example.com:443/ ", "https://heed.example.com"},
+      {"https://example.com:8443/Heed/", "https://example.com:8443/Heed"},
+      {"http://127.0.0.1:8080", "http://127.0.0.1:8080"},
+      {"http://localhost:80", "http://localhost"},
+      {"http://[::1]:8080", "http://[::1]:8080"},
+      {"http://example.com", ""},
+      {"http://127.0.0.1.example.com", ""},
+      {"http://127.0.0.256", ""},
+      {"http://127.0.0.1:80@example.com", ""},
+      {"https://user:password@example.com", ""},
+      {"https://example.com/?a", ""},
+      {"https://example.com:0", ""},
+      {"https://", ""},
+      {"file:///etc/passwd", ""},
+      {"example.com", ""},
+  };
+  for (const auto& [written, address] : cases)
+    EXPECT_EQ(server_address(written).value_or(""), address) << written;
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+heed_module(remote USES config consent os secrets)
