@@ -8,6 +8,7 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 heed_add_subdirectories(src)
+add_subdirectory(server)
 
 if(HEED_TESTS)
   enable_testing()

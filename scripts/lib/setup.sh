@@ -50,6 +50,13 @@ configure() {
   [ -f "$build_dir/build.ninja" ] || quietly cmake -S "$root" -B "$build_dir" -G Ninja
 }
 
+# include_server: adds heed-server to the build, which leaves it out while its packages are missing.
+include_server() {
+  install_group server
+  configure
+  grep -q heed-server "$build_dir/build.ninja" || quietly cmake "$build_dir"
+}
+
 # build TARGET...
 build() {
   configure
