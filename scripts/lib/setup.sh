@@ -67,3 +67,17 @@ build() {
     ninja -C "$build_dir" "$@" >&2 </dev/null
   fi
 }
+
+# install_from_conda_forge NAME PACKAGE=VERSION...: installs them in the tests' cache, under NAME.
+install_from_conda_forge() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/heed-tests/$1
+  shift
+  [ "$(cat "$prefix/installed" 2>/dev/null)" != "$*" ] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "heed: micromamba is missing. Install it, then run this again: these tests need $* from conda-forge." >&2
+    return 1
+  fi
+  echo "heed: installing $*" >&2
+  quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$prefix/installed"
+}

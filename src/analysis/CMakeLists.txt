@@ -1,1 +1,1 @@
-heed_module(analysis USES catalog effects languages shell world)
+heed_module(analysis USES catalog effects languages shell sql world)

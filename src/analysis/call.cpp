@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/actions/probing.hpp"
 #include "base/path.hpp"
 
 namespace heed::analysis {
@@ -64,6 +65,7 @@ std::size_t Call::record(Effect effect, Findings::Reading reading) {
         effect.kind != EffectKind::forbidden && effect.danger.source != Source::nothing;
     if (is_as_declared) effect.declared_tier = parse_tier(step->text("tier"));
   }
+  session.redirected = session.redirected || may_redirect(effect);
   session.budget().spend(effect.object.size() + effect.consequence.size());
   return session.findings.record(std::move(effect),
                                  surroundings.gated ? Findings::Reading::gated_elsewhere : reading);

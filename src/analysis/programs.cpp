@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/actions/dispatch.hpp"
+#include "analysis/actions/probing.hpp"
 #include "analysis/actions/scripts.hpp"
 #include "analysis/shell/paths.hpp"
 #include "base/path.hpp"
@@ -138,6 +139,12 @@ std::optional<States> run_declared(Session& session, std::string_view name, cons
   const auto match = catalog::match(session.context.catalog, name, Values(words.begin() + 1, words.end()),
                                     variables_for_matching(state.shell));
   if (!match) return std::nullopt;
+  const Session::Scope scope(session);
+  // The caller has counted this level already.
+  --scope->depth;
+  scope->match = &*match;
+  scope->follows_redirection = session.redirected;
+  if (changes_context(session, *match)) scope->wrapper = match->tool;
   Call call{session, state, match->tool, match->command, match->environment, &words};
   if (call.command.empty()) call.command = match->undeclared_command;
   if (!text::is_one_of(name, bash_builtins)) check_variables(call, match->risky_variables);

@@ -36,6 +36,11 @@ struct Surroundings {
   bool in_condition = false;
   // Inside `heed run`, which gates it.
   bool gated = false;
+  // The declared call being followed, and whether a step before it may have changed what it acts on.
+  const catalog::Match* match = nullptr;
+  bool follows_redirection = false;
+  // The tool that may run this code as another user, or with other settings.
+  std::string wrapper;
   int depth = 0;
   int loops = 0;
 };
@@ -55,6 +60,8 @@ class Session {
   // These only grow. Keeping them per path would multiply the paths.
   Unseen unseen = Unseen::nothing;
   bool downloaded = false;
+  // A step may have changed where later calls connect, or what they find there.
+  bool redirected = false;
   // Files and directories that were edited in place.
   std::set<std::string, std::less<>> edited;
 

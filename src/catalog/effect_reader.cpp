@@ -16,6 +16,11 @@ constexpr auto closed_parameters = std::to_array<std::pair<std::string_view, std
     {"place", "remote system outside workspace"},
     {"scope", "none resource collection namespace host account"},
     {"tier", "L1 L2 L3 L4"},
+    {"preview",
+     "compose-down container-prune helm-uninstall kubectl-delete kubectl-drain kubectl-prune psql s3-rb "
+     "s3-rm "
+     "s3-sync sqlite3 system-prune terraform-apply terraform-destroy terraform-state-rm "
+     "terraform-workspace-delete volume-prune volume-rm"},
     {"runner", "npm make just mise"},
     {"as", "number words content lines echo printf basename dirname realpath entries work-tree"},
 });

@@ -70,6 +70,21 @@ Strings risky_among(const std::vector<Variable>& variables, Record tool) {
   return risky;
 }
 
+std::vector<GivenFlag> flags_of(const Invocation& invocation) {
+  std::vector<GivenFlag> flags;
+  for (const Occurrence& occurrence : invocation.occurrences) {
+    std::string name;
+    for (const std::string_view spelling : occurrence.flag.spellings()) {
+      if (!spelling.starts_with('$')) name = spelling;
+    }
+    for (const Item& value : occurrence.values) flags.push_back({name, value.argument.text});
+    if (!occurrence.values.empty()) continue;
+    flags.push_back({std::move(name)});
+    if (occurrence.truth == Truth::no) flags.back().value = "false";
+  }
+  return flags;
+}
+
 Match match_tool(Record tool, const Arguments& arguments, const std::vector<Variable>& variables) {
   Invocation invocation = parse_invocation(tool, arguments);
   const CommandPath& path = invocation.path;
@@ -79,7 +94,8 @@ Match match_tool(Record tool, const Arguments& arguments, const std::vector<Vari
                .risky_variables = risky_among(variables, tool),
                .no_such_command = std::move(invocation.no_such_command),
                .undeclared_command = std::move(invocation.undeclared_command),
-               .prints_only = invocation.prints_only};
+               .prints_only = invocation.prints_only,
+               .flags = flags_of(invocation)};
   // Flags before the subcommand's words act even then, as `git -c core.pager=… log --help` shows.
   if (invocation.prints_only && arguments.size() == invocation.words.size() + 1) return result;
 

@@ -63,6 +63,13 @@ struct Variable {
   Argument value;
 };
 
+// One use of a flag, under the last dashed spelling of its declaration.
+struct GivenFlag {
+  std::string name;
+  // A switch that is turned off has "false".
+  std::optional<std::string> value;
+};
+
 struct Match {
   // The declaration's name, and the subcommand's words as typed: "git", "stash drop".
   std::string tool;
@@ -83,6 +90,8 @@ struct Match {
   std::string undeclared_command;
   // The command is only asked for `--help` or `--version`, so its own effects are left out.
   bool prints_only = false;
+  // In command-line order.
+  std::vector<GivenFlag> flags;
 };
 
 // Empty if no declaration has that name. `arguments` come after the program's name.

@@ -45,7 +45,10 @@ Result<gate::Gate> open_gate(const std::string& directory) {
 Plan measure(gate::Gate& gate, std::string_view shell_text, gate::Reach reach) {
   const os::ProgressLine progress;
   gate.context().deadline = os::Deadline::after_milliseconds(measuring_milliseconds);
-  return gate.plan_command(shell_text, reach);
+  Plan plan = gate.plan_command(shell_text, reach);
+  // Previews keep their own time.
+  gate.context().deadline = os::Deadline::after_milliseconds(measuring_milliseconds);
+  return plan;
 }
 
 Result<int> present(const Report& report, std::string_view next, bool json) {

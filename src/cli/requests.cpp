@@ -11,6 +11,7 @@
 #include "gate/grants.hpp"
 #include "gate/presence.hpp"
 #include "gate/review.hpp"
+#include "gate/saved_plans.hpp"
 #include "ledger/ledger.hpp"
 #include "os/clock.hpp"
 #include "os/environment.hpp"
@@ -122,6 +123,7 @@ Result<int> deny(const Arguments& arguments) {
   request =
       revoked && !revoked->empty() ? ledger->find(request->token) : ledger->answer(request->token, reply);
   if (!request) return fail(request.error());
+  gate::sweep_plans(*ledger);
   if (arguments.json) return print_json(request_value(*request));
   return print(fmt::format("Denied {}.\n", short_token(request->token)));
 }

@@ -73,13 +73,14 @@ struct Attempt {
 };
 
 Attempt attempt(gate::Gate gate, const gate::Invocation& invocation, const gate::AdmitOptions& options) {
-  gate::Admission admission = gate.admit(measure(gate, invocation.text, gate::Reach::remote), options);
+  gate::Admission admission =
+      gate.admit_to_run([&](gate::Reach reach) { return measure(gate, invocation.text, reach); }, options);
   return {std::move(gate), std::move(admission)};
 }
 
 // Waits, or asks at the terminal, where it can. True if the request is then no longer pending.
 Result<bool> obtain_answer(Attempt& held, gate::AdmitOptions& options, std::optional<std::int64_t> wait,
-                           bool json) {
+                           const Arguments& arguments) {
   const auto& request = held.admission.request;
   if (options.dry_run || !request || request->state != consent::State::pending) return false;
   Result<consent::Request> answered = *request;
@@ -87,7 +88,8 @@ Result<bool> obtain_answer(Attempt& held, gate::AdmitOptions& options, std::opti
     if (wait) answered = await_review(held.gate, *request, *wait);
   } else if (wait) {
     answered = await_decision(held.gate.ledger(), *request, *wait);
-  } else if (const auto terminal = gate::persons_terminal("approve"); terminal && !json && !options.token) {
+  } else if (const auto terminal = gate::persons_terminal("approve");
+             terminal && !arguments.json && !arguments.has("--confirm")) {
     answered = ask_person(*terminal, held.gate.ledger(), *request);
     // The person who gave the command has just typed "I agree".
     options.agree_declaration = true;
@@ -95,7 +97,7 @@ Result<bool> obtain_answer(Attempt& held, gate::AdmitOptions& options, std::opti
   return answered.map([](const consent::Request& now) { return now.state != consent::State::pending; });
 }
 
-Result<int> conclude(Attempt& done, const gate::Execution& execution, bool json) {
+Result<int> conclude(Attempt& done, gate::Execution& execution, bool json) {
   Report& report = done.admission.report;
   if (!done.admission.may_execute) {
     if (!json && report.error) {
@@ -108,12 +110,31 @@ Result<int> conclude(Attempt& done, const gate::Execution& execution, bool json)
                            : "This was a dry run. Without --dry-run it would be executed.",
                    json);
   }
+  if (const auto& saved = done.admission.saved_plan) {
+    if (auto used = execution.use(*saved, done.gate.ledger().directory()); !used) return fail(used.error());
+  }
   if (!json) execution.pass_through();
   auto outcome = execution.capture();
   if (!outcome) return fail(outcome.error());
   report.executed = true;
   report.result = std::move(*outcome);
   return print_json(to_value(report)).map([&](int) { return report.result->exit_code; });
+}
+
+// There may be two requests in a row: one for making a Terraform plan, and one for the plan.
+Result<int> see_through(gate::Gate gate, const gate::Invocation& invocation, gate::Execution& execution,
+                        gate::AdmitOptions options, std::optional<std::int64_t> wait,
+                        const Arguments& arguments) {
+  Attempt held = attempt(std::move(gate), invocation, options);
+  const auto answered = obtain_answer(held, options, wait, arguments);
+  if (!answered) return fail(answered.error());
+  if (!*answered) return conclude(held, execution, arguments.json);
+
+  // The configuration and the files may both have changed while the person thought.
+  auto reopened = open_gate();
+  if (!reopened) return fail(reopened.error());
+  options.token = held.admission.request->token;
+  return see_through(std::move(*reopened), invocation, execution, options, wait, arguments);
 }
 
 Result<int> run(const Arguments& arguments) {
@@ -123,7 +144,7 @@ Result<int> run(const Arguments& arguments) {
   if (!invocation) return fail(invocation.error());
   auto gate = open_gate();
   if (!gate) return fail(gate.error());
-  const auto execution = gate::Execution::prepare(*invocation, gate->context().places);
+  auto execution = gate::Execution::prepare(*invocation, gate->context().places);
   if (!execution) return fail(execution.error());
 
   gate::AdmitOptions options{.requester = gate::requester_from_environment(),
@@ -131,17 +152,7 @@ Result<int> run(const Arguments& arguments) {
                              .require_approval = arguments.has("--require-approval"),
                              .token = arguments.value("--confirm"),
                              .agree_declaration = arguments.has("--agree-declaration")};
-  Attempt first = attempt(std::move(*gate), *invocation, options);
-  const auto answered = obtain_answer(first, options, *wait, arguments.json);
-  if (!answered) return fail(answered.error());
-  if (!*answered) return conclude(first, *execution, arguments.json);
-
-  // The configuration and the files may both have changed while the person thought.
-  auto reopened = open_gate();
-  if (!reopened) return fail(reopened.error());
-  options.token = first.admission.request->token;
-  Attempt second = attempt(std::move(*reopened), *invocation, options);
-  return conclude(second, *execution, arguments.json);
+  return see_through(std::move(*gate), *invocation, *execution, options, *wait, arguments);
 }
 
 constexpr auto run_options = std::to_array<Option>({

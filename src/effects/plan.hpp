@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/taken.hpp"
+#include "data/value.hpp"
+#include "effects/probe.hpp"
 #include "protocol/danger.hpp"
 
 namespace heed {
@@ -82,6 +85,11 @@ struct Effect {
 
   // Changes whenever the measured objects, or the resolved target, do. Never shown.
   std::string evidence;
+
+  // Set where a preview could measure it.
+  std::shared_ptr<const Probe> probe;
+  // The server or backend that a preview found behind the environment's name.
+  std::string server;
 };
 
 // What every source of knowledge produces, and all that policy sees.
@@ -97,6 +105,14 @@ struct Plan {
   std::vector<Effect> effects;
   // A digest of each script that was read to make the plan.
   Strings scripts;
+
+  // What previews add to the top level of the report.
+  data::Value details;
+  std::shared_ptr<const SavedPlan> saved_plan;
+  // A preview would run code that nobody has trusted, so that is what an approval of this plan allows.
+  bool awaits_planning = false;
+  // A hook could not finish a preview that `heed run` can.
+  bool needs_run = false;
   // The files of code that it runs.
   Strings script_files;
   // All that a rehearsal saw it create, change or remove. A final slash stands for a directory alone, without

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gate/saved_plans.hpp"
 #include "os/environment.hpp"
 #include "secrets/secrets.hpp"
 
@@ -76,6 +77,12 @@ Result<Execution> Execution::prepare(const Invocation& invocation, const world::
   }
   execution.launch_.arguments = {"bash", "--norc", "--noprofile", "-c", "--", std::move(script)};
   return execution;
+}
+
+Result<> Execution::use(const SavedPlan& plan, const std::string& state) {
+  return substitute_plan(launch_, plan, state).map([&](os::Descriptor file) {
+    saved_plan_ = std::move(file);
+  });
 }
 
 Result<Outcome> Execution::capture() const {

@@ -4,6 +4,7 @@
 
 #include "base/result.hpp"
 #include "base/text.hpp"
+#include "effects/probe.hpp"
 #include "os/descriptor.hpp"
 #include "os/launch.hpp"
 #include "protocol/report.hpp"
@@ -24,6 +25,9 @@ class Execution {
  public:
   static Result<Execution> prepare(const Invocation& invocation, const world::Places& places);
 
+  // Applies the plan in place of the call that it previews. `state` is heed's state directory.
+  Result<> use(const SavedPlan& plan, const std::string& state);
+
   // The command takes over this process.
   [[noreturn]] void pass_through() const { os::become(launch_); }
   // Its output is masked, and cut to a bounded size.
@@ -33,6 +37,7 @@ class Execution {
   os::Launch launch_;
   // Holds shell text that is too long to be an argument.
   os::Descriptor script_;
+  os::Descriptor saved_plan_;
 };
 
 }  // namespace heed::gate

@@ -1,7 +1,6 @@
 #include "gate/gate.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "gate/external.hpp"
 #include "gate/reporting.hpp"
@@ -13,10 +12,6 @@ namespace heed::gate {
 namespace {
 
 constexpr std::size_t most_alternatives_tried = 3;
-
-// Each measures the effects on one other system, and writes what it finds into the plan.
-using Preview = void (*)(Plan&, const analysis::Context&);
-constexpr std::array<Preview, 0> previews{};
 
 Result<std::unique_ptr<catalog::Catalog>> catalog_with(const config::Config& config, bool untrusted) {
   auto catalog = std::make_unique<catalog::Catalog>();
@@ -66,13 +61,12 @@ const std::string& Gate::territory() const {
 
 Plan Gate::plan(const std::function<Plan(const analysis::Context&)>& analyse, Reach reach) const {
   Plan trusted = analyse(context_);
-  if (reach == Reach::remote) {
-    for (const Preview preview : previews) preview(trusted, context_);
-  }
+  // Analysed before the previews use up the time.
+  Plan untrusted = untrusted_catalog_ ? analyse(with_catalog(context_, *untrusted_catalog_)) : Plan();
+  run_previews(trusted, reach);
   if (!untrusted_catalog_) return trusted;
   // What only the untrusted declarations find is added. They can take nothing away.
   const Tier tier = policy::decide(trusted, config_).overall.tier;
-  Plan untrusted = analyse(with_catalog(context_, *untrusted_catalog_));
   const policy::Decision decision = policy::decide(untrusted, config_);
   for (std::size_t i = 0; i < untrusted.effects.size(); ++i) {
     if (decision.effects[i].tier > tier) trusted.effects.push_back(std::move(untrusted.effects[i]));

@@ -35,13 +35,17 @@ struct Admission {
   bool may_execute = false;
   // The request that it waits on, or that it spent.
   std::optional<consent::Request> request;
+  // To be applied in place of the call that it previews.
+  std::shared_ptr<const SavedPlan> saved_plan;
 };
 
 // The steps from an open request to execution, for a caller of `heed run`.
 std::string how_to_proceed(const consent::Request& request, const config::Config& config);
 
 // What measuring may look at: only files and git, or also clusters, databases and cloud accounts.
-enum class Reach { local, remote };
+// A `hook` does so only briefly. With `planning`, a person has allowed Terraform to plan in an untrusted
+// place.
+enum class Reach { local, hook, remote, planning };
 
 // The one path from a plan to a verdict, for every front end. Reports leave it masked.
 class Gate {
@@ -69,12 +73,19 @@ class Gate {
   // Decides, records, and files or spends a request. It never admits what it could not record.
   // A harmless plan costs one append to the audit log.
   Admission admit(const Plan& plan, const AdmitOptions& options);
+  // The same for `heed run`, which can apply a saved plan. Where planning needs approval, spending that
+  // approval leads to a second request, for the plan.
+  Admission admit_to_run(const std::function<Plan(Reach)>& measure, AdmitOptions options);
+  // Holds, without a request, what a person should only be asked about once `heed run` has previewed it.
+  // Empty for any other plan.
+  std::optional<Report> leave_to_run(const Plan& plan, const consent::Requester& requester);
 
  private:
   Gate(config::Config config, std::unique_ptr<catalog::Catalog> catalog, world::Places places);
 
   // The workspace, or else the directory.
   const std::string& territory() const;
+  void run_previews(Plan& plan, Reach reach) const;
   policy::Decision judge(const Plan& plan) const;
   Report report_on(const Plan& plan, const policy::Decision& decision) const;
   std::string allowed_alternative(const Plan& plan, const policy::Decision& decision) const;

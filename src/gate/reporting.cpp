@@ -25,14 +25,16 @@ std::string masked(std::string_view words, std::size_t limit = field_bytes) {
 }
 
 Operation operation_of(const Effect& effect, const policy::Verdict& verdict) {
-  Operation operation{.operation = masked(effect.operation),
-                      .environment = masked(effect.environment),
-                      .object = masked(effect.object),
-                      .consequence = masked(effect.consequence),
-                      .danger = effect.danger,
-                      .tool = masked(effect.tool),
-                      .tier = verdict.tier,
-                      .production = verdict.production};
+  Operation operation{
+      .operation = masked(effect.operation),
+      .environment = masked(effect.server.empty() ? effect.environment
+                                                  : effect.environment + " (" + effect.server + ")"),
+      .object = masked(effect.object),
+      .consequence = masked(effect.consequence),
+      .danger = effect.danger,
+      .tool = masked(effect.tool),
+      .tier = verdict.tier,
+      .production = verdict.production};
   operation.danger.description = masked(effect.danger.description);
   for (std::string& type : operation.danger.affected_types) type = masked(type);
   for (const std::string& name : effect.sample) {
@@ -138,6 +140,8 @@ Report describe(const Plan& plan, const policy::Decision& decision) {
                 .message = message_of(decision.overall),
                 .declaration = declarations_of(plan)};
   report.danger = overall_danger(report.operations);
+  report.details = plan.details;
+  secrets::mask_strings(report.details);
   if (report.tier == Tier::l2) {
     report.question = question(report);
     report.error = {ErrorCode::confirmation_required, "confirmation required: " + report.question,

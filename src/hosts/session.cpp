@@ -113,7 +113,10 @@ Result<Answer> before_tool(const Host& host, const Event& event, const HookOptio
   if (auto checked = recheck_approval(event, chat); !checked) return fail(checked.error());
   auto gate = open_gate(host, event, call, options, chat);
   if (!gate) return fail(gate.error());
-  const Plan plan = gate->plan([&](const analysis::Context& context) { return plan_of(call, context); });
+  const Plan plan =
+      gate->plan([&](const analysis::Context& context) { return plan_of(call, context); }, gate::Reach::hook);
+  if (const auto unmeasured = gate->leave_to_run(plan, {std::string(host.name), event.session}))
+    return sent_to_run(*unmeasured);
   const auto admission =
       chat.admit(*gate, plan, event.from_subagent ? "" : event.turn, options.installed_for->name);
   if (!admission) return fail(admission.error());

@@ -115,6 +115,15 @@ Answer held_for_review(const Report& report, const Request& request) {
       .for_person = "heed: " + question};
 }
 
+Answer sent_to_run(const Report& report) {
+  return {.decision = Decision::deny,
+          .reason = fmt::format(
+              "confirmation required; heed held this call, and nothing ran. {} Have it measured with:\n\n"
+              "heed run --dry-run -c {}\n\nRelay the question that this prints to the person, then stop and "
+              "wait. Once they agree, run the same with --confirm=TOKEN in place of --dry-run. {}",
+              statement(report), text::printable(text::shell_quote(report.command)), no_workarounds)};
+}
+
 Answer asked_in_dialog(const Report& report) {
   return {.decision = Decision::ask, .reason = report.question};
 }

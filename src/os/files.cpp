@@ -64,6 +64,8 @@ bool is_directory(const std::string& path) {
 }
 
 bool can_enter(const std::string& directory) { return access(directory.c_str(), X_OK) == 0; }
+bool can_execute(const std::string& file) { return access(file.c_str(), X_OK) == 0; }
+
 bool can_write(const std::string& path) { return access(path.c_str(), W_OK) == 0; }
 
 std::optional<std::string> read_link(const std::string& path) {

@@ -31,6 +31,7 @@ struct DirectoryEntry {
 std::optional<FileInfo> file_info(const std::string& path);
 bool is_directory(const std::string& path);
 bool can_enter(const std::string& directory);
+bool can_execute(const std::string& file);
 bool can_write(const std::string& path);
 std::optional<std::string> read_link(const std::string& path);
 std::optional<std::string> real_path(const std::string& path);

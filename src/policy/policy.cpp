@@ -117,7 +117,8 @@ struct Judge {
   Verdict operator()(const Effect& effect) const {
     Verdict verdict = by_rules(effect);
     verdict.production = std::ranges::any_of(config.production, [&](const std::string& pattern) {
-      return glob::matches_ignoring_case(pattern, effect.environment);
+      return glob::matches_ignoring_case(pattern, effect.environment) ||
+             (!effect.server.empty() && glob::matches_ignoring_case(pattern, effect.server));
     });
     verdict.trust_would_allow = effect.kind == EffectKind::project_code && verdict.tier != Tier::l1 &&
                                 config.workspace_trustable &&

@@ -12,6 +12,9 @@ void print(Call& call, const Step& step);
 void send(Call& call, const Step& step);
 void variables(Call& call, const Step& step);
 
+// statements.cpp
+void sql(Call& call, const Step& step);
+
 // search.cpp
 void search(Call& call, const Step& step);
 
@@ -44,7 +47,6 @@ void secret(Call& call, const Step& step);
 void unknown(Call& call, const Step& step);
 void handoff(Call& call, const Step& step);
 void refuse(Call& call, const Step& step);
-void sql(Call& call, const Step& step);
 
 // signals.cpp
 void signal(Call& call, const Step& step);

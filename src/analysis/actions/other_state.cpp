@@ -2,6 +2,7 @@
 
 #include "analysis/actions/disclosure.hpp"
 #include "analysis/actions/handlers.hpp"
+#include "analysis/actions/probing.hpp"
 
 namespace heed::analysis {
 namespace {
@@ -77,6 +78,7 @@ void action::change(Call& call, const Step& step) {
   if (step.declares("environment")) call.environment.clear();
   effect.branch = step.text("branch");
   effect.declaration = step.text("declaration");
+  attach_probe(call, effect, step.values("on"));
   call.record(std::move(effect));
 }
 
@@ -99,10 +101,6 @@ void action::handoff(Call& call, const Step& step) {
 void action::refuse(Call& call, const Step& step) {
   call.record(
       declared_effect(call, step, EffectKind::forbidden, Level::unknown, "This is not for an agent to do."));
-}
-
-void action::sql(Call& call, const Step& /*step*/) {
-  call.record_unknown("It runs SQL, which may change or delete data.");
 }
 
 }  // namespace heed::analysis

@@ -1,0 +1,93 @@
+#include "gate/saved_plans.hpp"
+
+#include <fmt/core.h>
+
+#include "os/clock.hpp"
+#include "os/files.hpp"
+
+namespace heed::gate {
+namespace {
+
+// The first line of a kept plan is this and the permit.
+constexpr std::string_view kept_plan_format = "heed plan 1 ";
+constexpr std::size_t largest_kept_plan = std::size_t{257} << 20;
+
+// Found first on the command's PATH, so it reaches the call wherever that is in the shell text.
+constexpr std::string_view stand_in = R"sh(#!/usr/bin/env bash
+# Written by heed. It turns the one approved call into `apply` with the plan that was shown.
+PATH=${PATH#*"${0%/*}":}
+if [ "$*" = "$HEED_PLANNED_CALL" ] && [ "$(cd -P "$HEED_PLANNED_CHDIR" && pwd)" = "$HEED_PLANNED_IN" ]; then
+  eval "set -- $HEED_PLANNED_APPLY"
+  unset TF_CLI_ARGS TF_CLI_ARGS_apply
+fi
+exec "${0##*/}" "$@"
+)sh";
+
+std::string plans_folder(const ledger::Ledger& ledger) { return ledger.directory() + "/plans"; }
+
+}  // namespace
+
+Result<> keep_plan(const ledger::Ledger& ledger, const std::string& token, const KeptPlan& plan) {
+  return os::make_directories(plans_folder(ledger)).and_then([&] {
+    return os::write_file(plans_folder(ledger) + "/" + token,
+                          fmt::format("{}{}\n{}", kept_plan_format, plan.permit, plan.bytes));
+  });
+}
+
+std::optional<KeptPlan> kept_plan(const ledger::Ledger& ledger, const std::string& token) {
+  const auto file =
+      os::read_file(plans_folder(ledger) + "/" + token, largest_kept_plan).value_or(std::nullopt);
+  if (!file || !file->starts_with(kept_plan_format) || !text::contains(*file, '\n')) return std::nullopt;
+  const std::size_t end = file->find('\n');
+  return KeptPlan{file->substr(kept_plan_format.size(), end - kept_plan_format.size()),
+                  file->substr(end + 1)};
+}
+
+void discard_plan(const ledger::Ledger& ledger, const std::string& token) {
+  os::remove_all(plans_folder(ledger) + "/" + token);
+}
+
+void sweep_plans(ledger::Ledger& ledger) {
+  for (const auto& entry :
+       os::list_directory(plans_folder(ledger)).value_or(std::vector<os::DirectoryEntry>())) {
+    const auto request = ledger.find(entry.name);
+    if (!request) continue;
+    // The process that has just spent a token is about to take its plan.
+    const bool is_in_use =
+        request->state == consent::State::used && os::now_seconds() < request->expires_at();
+    if (!request->is_open() && !is_in_use) discard_plan(ledger, entry.name);
+  }
+}
+
+Result<os::Descriptor> substitute_plan(os::Launch& launch, const SavedPlan& plan, const std::string& state) {
+  const Strings& words = plan.call.words;
+  const std::string folder = state + "/stand-ins";
+  const std::string program = folder + "/" + words.at(0);
+  if (text::contains(folder, ':'))
+    return fail(ErrorCode::internal, "a colon in " + state + " keeps it off the PATH");
+  const auto written =
+      os::make_directories(folder).and_then([&] { return os::write_file(program, stand_in, 0700); });
+  if (!written) return fail(written.error());
+  // Were it passed over, the call would run as typed.
+  if (!os::can_execute(program)) return fail(ErrorCode::internal, "cannot run " + program);
+  auto file = os::inheritable_file(plan.bytes);
+  if (!file) return file;
+
+  Strings apply{"-chdir=" + plan.call.directory, "apply", "-input=false"};
+  apply.insert(apply.end(), plan.options.begin(), plan.options.end());
+  apply.push_back(fmt::format("/dev/fd/{}", file->number()));
+  std::erase_if(launch.environment,
+                [](const std::string& entry) { return entry.starts_with("HEED_PLANNED_"); });
+  for (std::string& entry : launch.environment) {
+    if (entry.starts_with("PATH=")) entry.insert(entry.find('=') + 1, folder + ":");
+  }
+  launch.environment.insert(
+      launch.environment.end(),
+      {"HEED_PLANNED_CALL=" + text::join(Strings(words.begin() + 1, words.end()), " "),
+       "HEED_PLANNED_CHDIR=" + (plan.call.has("-chdir") ? plan.call.value("-chdir") : "."),
+       "HEED_PLANNED_IN=" + plan.call.directory, "HEED_PLANNED_APPLY=" + text::shell_join(apply)});
+  if (launch.arguments.at(0) == words[0]) launch.arguments[0] = program;
+  return file;
+}
+
+}  // namespace heed::gate
