@@ -90,7 +90,7 @@ def test_descriptions_come_from_the_catalog_and_the_plan(space):
     space.write(".terraform/terraform.tfstate",
                 json.dumps({"backend": {"type": "s3", "config": {"bucket": "prod-state", "secret_key": "private"}}}))
     stand_in(space, "terraform", 'case $1 in plan) echo plan > "${5#-out=}";; show) cat shown.json;; esac')
-    space.trust()
+    space.configure(f'trusted_workspaces = ["{space.project}"]\nproduction = ["*prod*"]')
     report = preview(space, "terraform destroy")
     web, logs, main = (change["change"]["danger"] for change in report["resource_changes"])
     assert "instance-store data is permanently lost" in web["description"] and web["scope"] == "resource"
