@@ -649,7 +649,7 @@ function accountSection(me) {
   field("Current password", { name: "current_password", type: "password", autocomplete: "current-password", required: true }),
   field("New password", NEW_PASSWORD), h("button", {}, "Change"));
   return section("Your account", h("div", { class: "entry" }, h("p", {}, "Signed in as ", h("b", {}, me.username)),
-    form("", () => api("DELETE", "/session").then(() => setSession(null)), h("button", {}, "Sign out"))), change, done);
+    form("", () => api("DELETE", "/session").then(() => setSession(null)), h("button", { id: "sign-out" }, "Sign out"))), change, done);
 }
 
 /** @param {User} me @returns {Promise<Page>} */

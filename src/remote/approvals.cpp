@@ -125,7 +125,8 @@ Result<> Approvals::spend(const Request& request) const {
   if (response->succeeded()) return verify(response->body["approval"], request, *nonce);
   Error error = failure_of(login_, *response);
   if (response->is_worth_retrying()) return fail(unreachable(error.message));
-  for (const ErrorCode code : {ErrorCode::token_used, ErrorCode::token_denied, ErrorCode::token_expired}) {
+  for (const ErrorCode code : {ErrorCode::confirmation_required, ErrorCode::token_used,
+                               ErrorCode::token_denied, ErrorCode::token_expired}) {
     if (response->body["error"]["code"].text() == name_of(code)) error = {code, response->problem};
   }
   return fail(std::move(error));
