@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "cli/command.hpp"
@@ -20,20 +21,23 @@ int hook(std::span<const char* const> words) {
     return 2;
   }
   // Any other word is ignored, since the host must get its answer whatever the settings say.
+  const auto has = [&](std::string_view flag) { return std::ranges::count(words, flag) > 0; };
   hosts::serve_hook({.installed_for = host,
-                     .auto_allow = words.size() == 2 && std::string_view(words[1]) == "--auto-allow",
+                     .in_project = has("--project"),
+                     .auto_allow = has("--auto-allow"),
                      .settings = install::moved_settings()});
 }
 
 constexpr auto hook_options = std::to_array<Option>(
-    {{"--auto-allow", "Answer \"allow\" for what heed lets run, in place of no opinion"}});
+    {{"--auto-allow", "Answer \"allow\" for what heed lets run, in place of no opinion"},
+     {"--project", "This is a project's hook, so share each approval with the user's"}});
 
 }  // namespace
 
 extern constexpr Command hook_command{
     .name = "hook",
     .summary = "Answer one event from an agent host, given on standard input",
-    .usage = "HOST [--auto-allow]",
+    .usage = "HOST [--auto-allow] [--project]",
     .options = hook_options,
     .examples = "heed hook claude    As `heed install claude` writes it",
     .run_unparsed = hook};

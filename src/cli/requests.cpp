@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/report_text.hpp"
+#include "cli/since.hpp"
 #include "gate/grants.hpp"
 #include "gate/presence.hpp"
 #include "gate/review.hpp"
@@ -51,25 +52,42 @@ std::string pending_text(const std::vector<Request>& requests) {
   std::string lines;
   for (const Request& request : requests) {
     const std::string& host = request.requester.host;
+    const std::string review = request.server.empty() ? "" : ", for review at " + request.link();
+    const std::string left =
+        request.is_open() ? minutes_left(request) + " left" + review : "expired unanswered";
     const std::string origin =
-        fmt::format("in {}{}, {} left{}", request.directory, host.empty() ? "" : ", from " + host,
-                    minutes_left(request), request.server.empty() ? "" : ", for review at " + request.link());
+        fmt::format("in {}{}, {}", request.directory, host.empty() ? "" : ", from " + host, left);
     lines += fmt::format("{}  {}\n        {}\n        {}\n\n", paint(Ink::yellow, short_token(request.token)),
                          paint(Ink::bold, text::printable(text::shorten(request.command, 200))),
                          text::printable(request.question), paint(Ink::faint, text::printable(origin)));
   }
+  if (std::ranges::none_of(requests, &Request::is_open)) return lines + "Run a command again to ask anew.\n";
   if (std::ranges::none_of(requests, &std::string::empty, &Request::server))
     return lines + "Reviewers answer at those links.\n";
   return lines + "Answer with `heed approve TOKEN` or `heed deny TOKEN`.\n";
 }
 
-Result<int> pending(const Arguments& arguments) {
+// A job whose question nobody answered in time has not done its work either, so `--exit-code` counts that
+// too.
+Result<std::vector<Request>> listed_requests(const Arguments& arguments) {
+  const bool with_expired = arguments.has("--exit-code") || arguments.has("--since");
+  const auto since = start_time(arguments.value("--since").value_or("1d"));
+  if (!since) return fail(since.error());
   auto ledger = ledger::Ledger::of_user();
   if (!ledger) return fail(ledger.error());
-  auto requests = ledger->open_requests();
+  auto requests = with_expired ? ledger->unanswered_requests() : ledger->open_requests();
+  if (!requests) return requests;
+  gate::take_servers_states(*requests, ledger->directory());
+  std::erase_if(*requests, [&](const Request& request) {
+    if (request.state != consent::State::expired) return request.state != consent::State::pending;
+    return !with_expired || timestamp(request.created_at) < *since;
+  });
+  return requests;
+}
+
+Result<int> pending(const Arguments& arguments) {
+  const auto requests = listed_requests(arguments);
   if (!requests) return fail(requests.error());
-  std::erase_if(*requests, [](const Request& request) { return request.state != consent::State::pending; });
-  gate::drop_decided(*requests, ledger->directory());
   data::Value list = data::Value::array();
   for (const Request& request : *requests) list.push(request_value(request));
   auto printed = arguments.json ? print_json(list) : print(pending_text(*requests));
@@ -128,8 +146,10 @@ Result<int> deny(const Arguments& arguments) {
   return print(fmt::format("Denied {}.\n", short_token(request->token)));
 }
 
-constexpr auto pending_options =
-    std::to_array<Option>({{"--exit-code", "Exit with 75 if any request is waiting"}});
+constexpr auto pending_options = std::to_array<Option>(
+    {{"--exit-code", "Exit with 75 if any request is waiting, or has expired unanswered"},
+     {"--since", "Show expired requests from this age or UTC time; 1d with --exit-code", Option::Takes::value,
+      "WHEN"}});
 constexpr auto deny_options = std::to_array<Option>(
     {{"--reason", "Why, for whoever presents the token", Option::Takes::value, "TEXT"}});
 

@@ -7,6 +7,7 @@
 #include "config/paths.hpp"
 #include "config/settings.hpp"
 #include "os/files.hpp"
+#include "os/marks.hpp"
 
 namespace heed::config {
 namespace {
@@ -27,6 +28,10 @@ Result<bool> record_trust(const Sources& sources, const std::string& workspace, 
   const auto is_about_this = [&](const std::string& entry) {
     return is_this(parse_trusted_files(entry).workspace);
   };
+  // Held from reading to writing, or one of two simultaneous changes would be lost.
+  const std::string directory = user_directory(sources);
+  const auto lock = os::make_directories(directory).and_then([&] { return os::lock_directory(directory); });
+  if (!lock) return fail(lock.error());
   const auto before = read_user_settings(sources);
   if (!before) return fail(before.error());
   auto after = edit_list(*before, file, {"trusted_files", is_about_this, files});
@@ -36,7 +41,6 @@ Result<bool> record_trust(const Sources& sources, const std::string& workspace, 
   // A file that heed would refuse, before or after, is left alone.
   if (const auto valid = parse_settings(*after, file, Layer::user); !valid) return fail(valid.error());
 
-  if (const auto made = os::make_directories(user_directory(sources)); !made) return fail(made.error());
   const auto existing = os::file_info(os::real_path(file).value_or(file));
   const auto written = os::write_file(file, *after, existing ? existing->permissions : 0600);
   if (!written) return fail(written.error());

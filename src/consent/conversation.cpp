@@ -1,9 +1,18 @@
 #include "consent/conversation.hpp"
 
+#include <algorithm>
+
 namespace heed::consent {
 namespace {
 
 constexpr std::int64_t conversation_version = 1;
+// A host may run other people's slow hooks between two of heed's.
+constexpr std::int64_t echo_seconds = 60;
+
+void forget_old_echoes(Conversation& conversation, std::int64_t now) {
+  std::erase_if(conversation.echoes,
+                [&](const Echo& echo) { return echo.at > now || echo.at < now - echo_seconds; });
+}
 
 Grant grant_from(const data::Value& value) {
   return {.id = value["id"].text(),
@@ -17,6 +26,22 @@ Grant grant_from(const data::Value& value) {
 }
 
 }  // namespace
+
+void expect_echo(Conversation& conversation, std::string_view digest, std::string_view hook,
+                 std::int64_t now) {
+  forget_old_echoes(conversation, now);
+  conversation.echoes.push_back({std::string(digest), {std::string(hook)}, now});
+}
+
+bool take_echo(Conversation& conversation, std::string_view digest, std::string_view hook, std::int64_t now) {
+  forget_old_echoes(conversation, now);
+  const auto found = std::ranges::find_if(conversation.echoes, [&](const Echo& echo) {
+    return echo.digest == digest && std::ranges::count(echo.hooks, hook) == 0;
+  });
+  if (found == conversation.echoes.end()) return false;
+  found->hooks.emplace_back(hook);
+  return true;
+}
 
 data::Value to_value(const Grant& grant) {
   return data::Value::object({{"id", grant.id},
@@ -40,6 +65,10 @@ data::Value to_value(const Conversation& conversation) {
   for (const Dialog& dialog : conversation.dialogs) {
     dialogs.push(data::Value::object({{"call", dialog.call}, {"token", dialog.token}}));
   }
+  data::Value echoes;
+  for (const Echo& echo : conversation.echoes) {
+    echoes.push(data::Value::object({{"digest", echo.digest}, {"hooks", echo.hooks}, {"at", echo.at}}));
+  }
   data::Value grants;
   for (const Grant& grant : conversation.grants) grants.push(to_value(grant));
 
@@ -54,18 +83,19 @@ data::Value to_value(const Conversation& conversation) {
   keep("gated_at", conversation.gated_at);
   keep("adopted", conversation.adopted);
   keep("dialogs", std::move(dialogs));
-  keep("passed", conversation.last_pass.fingerprint);
-  keep("passed_by", conversation.last_pass.hooks);
-  keep("passed_at", conversation.last_pass.at);
+  keep("echoes", std::move(echoes));
   keep("grants", std::move(grants));
   return value;
 }
 
 Result<Conversation> conversation_from(const data::Value& value) {
   const auto version = value["version"].integer();
-  if (!version) return fail(ErrorCode::internal, "it is damaged", "Delete it.");
+  if (!version)
+    return fail(ErrorCode::internal, "it is damaged",
+                "A person can delete the file. Only that conversation's grants go with it.");
   if (*version > conversation_version) {
-    return fail(ErrorCode::bad_config, "a newer heed wrote it", "Upgrade heed.");
+    return fail(ErrorCode::bad_config, "it was written by a newer version of heed",
+                "Upgrade heed. The file has been left as it is.");
   }
   Conversation conversation{.requester = {value["host"].text(), value["id"].text()},
                             .anchor = value["anchor"].text(),
@@ -75,9 +105,11 @@ Result<Conversation> conversation_from(const data::Value& value) {
                             .approving_turn = value["approving_turn"].text(),
                             .scheduled = value["scheduled"].texts(),
                             .gated_at = value["gated_at"].integer().value_or(0),
-                            .adopted = value["adopted"].texts(),
-                            .last_pass = {value["passed"].text(), value["passed_by"].texts(),
-                                          value["passed_at"].integer().value_or(0)}};
+                            .adopted = value["adopted"].texts()};
+  for (const data::Value& echo : value["echoes"].items()) {
+    conversation.echoes.push_back(
+        {echo["digest"].text(), echo["hooks"].texts(), echo["at"].integer().value_or(0)});
+  }
   for (const data::Value& dialog : value["dialogs"].items()) {
     conversation.dialogs.push_back({dialog["call"].text(), dialog["token"].text()});
   }

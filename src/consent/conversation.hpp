@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/result.hpp"
@@ -17,10 +18,10 @@ struct Dialog {
   std::string token;
 };
 
-// The last approval that a hook spent.
-struct Pass {
-  std::string fingerprint;
-  // The hooks that have let the call through.
+// An answer or an approved call that one hook has dealt with. A host shows it to each of heed's hooks.
+struct Echo {
+  std::string digest;
+  // Those that have seen it.
   Strings hooks;
   std::int64_t at = 0;
 };
@@ -48,9 +49,15 @@ struct Conversation {
   Strings adopted;
 
   std::vector<Dialog> dialogs;
-  Pass last_pass;
+  std::vector<Echo> echoes;
   std::vector<Grant> grants;
 };
+
+// Notes that `hook` has just dealt with the event that `digest` names.
+void expect_echo(Conversation& conversation, std::string_view digest, std::string_view hook,
+                 std::int64_t now);
+// Whether another hook has just dealt with that event. It is true once for each hook.
+bool take_echo(Conversation& conversation, std::string_view digest, std::string_view hook, std::int64_t now);
 
 // The stored form.
 data::Value to_value(const Conversation& conversation);

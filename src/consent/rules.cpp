@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
+#include <set>
 
 #include "base/text.hpp"
 #include "protocol/question.hpp"
@@ -89,6 +91,23 @@ Result<std::vector<Request>> open_requests(Store& store, std::string_view conver
     if (request->is_open()) open.push_back(std::move(*request));
   }
   return open;
+}
+
+std::vector<Request> unanswered(const std::vector<Request>& requests) {
+  std::vector<Request> found;
+  std::set<std::pair<std::string_view, std::string_view>> asked_later;
+  for (std::size_t i = requests.size(); i-- > 0;) {
+    const Request& request = requests[i];
+    const bool is_latest = asked_later.emplace(request.directory, request.command).second;
+    // Approval restarts a request's time.
+    const bool was_approved =
+        request.confirmed && (request.declaration.empty() || request.since.wall != request.created_at);
+    if (request.state == State::pending || (request.state == State::expired && is_latest && !was_approved)) {
+      found.push_back(request);
+    }
+  }
+  std::ranges::reverse(found);
+  return found;
 }
 
 Result<> require_open(const Request& request) {

@@ -22,6 +22,10 @@ Result<Request> find(Store& store, std::string_view token, const Moment& now);
 // Those that are pending or approved, oldest first: of one conversation, or of all if it is empty.
 Result<std::vector<Request>> open_requests(Store& store, std::string_view conversation, const Moment& now);
 
+// Of requests given oldest first, those that wait, and those that expired while waiting and whose command was
+// not asked about again.
+std::vector<Request> unanswered(const std::vector<Request>& requests);
+
 // Why a request that is used, denied or expired is no good.
 Result<> require_open(const Request& request);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/digest.hpp"
-#include "base/limits.hpp"
 #include "gate/grants.hpp"
 #include "os/clock.hpp"
 #include "world/places.hpp"
@@ -113,19 +112,17 @@ Result<Requests> Chat::open_requests() {
   return open;
 }
 
-// Cursor runs its own hooks and Claude's for one call. Only the first can spend the approval.
+// Of the hooks that a host runs for one call, only the first can spend the approval.
 Admission Chat::admit_while_waiting(Gate& gate, const Plan& plan, std::string_view hook) {
-  consent::Pass& pass = conversation_.last_pass;
-  const std::int64_t age = os::now_seconds() - pass.at;
-  if (age >= 0 && age <= limits::hook_seconds && std::ranges::count(pass.hooks, hook) == 0 &&
-      pass.fingerprint == fingerprint(plan)) {
-    pass.hooks.emplace_back(hook);
+  // Not the fingerprint: the first hook has checked that, and its spending can change what the next one
+  // finds.
+  const std::string call = Digest().add(plan.command).add(plan.directory).hex();
+  if (consent::take_echo(conversation_, call, hook, os::now_seconds())) {
     return {.report = gate.assess(plan), .may_execute = true};
   }
   Admission admission = gate.admit(plan, options_in(conversation_));
-  if (admission.may_execute && admission.request) {
-    pass = {admission.request->fingerprint, {std::string(hook)}, os::now_seconds()};
-  }
+  if (admission.may_execute && admission.request)
+    consent::expect_echo(conversation_, call, hook, os::now_seconds());
   return admission;
 }
 
@@ -199,10 +196,12 @@ Result<Heard> Chat::apply(const consent::Hearing& hearing, std::string_view turn
   return Heard{hearing.kind, {std::move(*answered)}};
 }
 
-Result<Heard> Chat::hear(const consent::Prompt& prompt) {
+Result<Heard> Chat::hear(const consent::Prompt& prompt, std::string_view hook) {
   using Kind = consent::Hearing::Kind;
   if (is_quiet() && consent::hear(conversation_, prompt, {}).kind == Kind::nothing) return Heard();
   return change([&]() -> Result<Heard> {
+    const std::string message = Digest().add(prompt.turn).add(prompt.text).hex();
+    if (consent::take_echo(conversation_, message, hook, os::now_seconds())) return Heard();
     const auto open = open_requests();
     if (!open) return fail(open.error());
     const consent::Hearing hearing = consent::hear(conversation_, prompt, *open);
@@ -210,7 +209,11 @@ Result<Heard> Chat::hear(const consent::Prompt& prompt) {
     if (hearing.kind == Kind::nothing) return Heard();
     conversation_.relayed.clear();
     conversation_.gated_at = 0;
-    if (hearing.request != nullptr) return apply(hearing, prompt.turn);
+    if (hearing.request != nullptr) {
+      auto applied = apply(hearing, prompt.turn);
+      if (applied) consent::expect_echo(conversation_, message, hook, os::now_seconds());
+      return applied;
+    }
 
     auto heard = withdraw(*open, "The person's next message was not a confirmation.");
     if (!heard || hearing.kind == Kind::withdrawal) return heard;

@@ -39,7 +39,7 @@ class Chat {
   bool awaits_dialog() const { return !conversation_.dialogs.empty(); }
   Result<> note_ran(std::string_view call);
 
-  Result<Heard> hear(const consent::Prompt& prompt);
+  Result<Heard> hear(const consent::Prompt& prompt, std::string_view hook);
   // Gives the requests that wait for the person.
   Result<std::vector<consent::Request>> end_turn(std::string_view turn, std::string_view last_message,
                                                  const Strings& scheduled);

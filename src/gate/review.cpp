@@ -76,17 +76,18 @@ data::Value review_value(const consent::Request& request, const remote::Standing
   return value;
 }
 
-void drop_decided(std::vector<consent::Request>& requests, const std::string& state_directory) {
+void take_servers_states(std::vector<consent::Request>& requests, const std::string& state_directory) {
   const auto deadline = os::Deadline::after_milliseconds(listing_milliseconds);
-  std::erase_if(requests, [&](const consent::Request& request) {
-    if (request.server.empty()) return false;
-    if (os::now_seconds() >= request.expires_at()) return true;
-    if (deadline.passed()) return false;
+  using consent::State;
+  for (consent::Request& request : requests) {
+    if (request.server.empty() || request.state != State::pending) continue;
+    if (os::now_seconds() >= request.expires_at()) request.state = State::expired;
+    if (request.state == State::expired || deadline.passed()) continue;
     const auto standing =
         remote::Approvals::open(state_directory, {request.server}, deadline)
             .and_then([&](const remote::Approvals& approvals) { return approvals.look(request); });
-    return standing && standing->state != consent::State::pending;
-  });
+    if (standing) request.state = standing->state;
+  }
 }
 
 }  // namespace heed::gate

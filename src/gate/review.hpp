@@ -41,8 +41,7 @@ class Review {
 // The report's `review` field.
 data::Value review_value(const consent::Request& request, const remote::Standing& standing = {});
 
-// Leaves out those that their server has decided. It stores no decision, so that the agent still hears of a
-// denial.
-void drop_decided(std::vector<consent::Request>& requests, const std::string& state_directory);
+// For a listing: gives pending requests the state that they have on their servers. It stores nothing.
+void take_servers_states(std::vector<consent::Request>& requests, const std::string& state_directory);
 
 }  // namespace heed::gate

@@ -23,6 +23,10 @@ std::optional<bool> attendance(const Host& host) {
   return value ? std::optional(*value != "0") : std::nullopt;
 }
 
+std::string hook_name(const HookOptions& options) {
+  return fmt::format("{}{}", options.installed_for->name, options.in_project ? " --project" : "");
+}
+
 Result<std::string> directory_of(const Event& event) {
   const std::string& named = event.directory.empty() ? event.project_root : event.directory;
   if (named.starts_with('/')) return named;
@@ -117,8 +121,7 @@ Result<Answer> before_tool(const Host& host, const Event& event, const HookOptio
       gate->plan([&](const analysis::Context& context) { return plan_of(call, context); }, gate::Reach::hook);
   if (const auto unmeasured = gate->leave_to_run(plan, {std::string(host.name), event.session}))
     return sent_to_run(*unmeasured);
-  const auto admission =
-      chat.admit(*gate, plan, event.from_subagent ? "" : event.turn, options.installed_for->name);
+  const auto admission = chat.admit(*gate, plan, event.from_subagent ? "" : event.turn, hook_name(options));
   if (!admission) return fail(admission.error());
 
   const Report& report = admission->report;
@@ -149,7 +152,7 @@ Result<Answer> after_tool(const Host& host, const Event& event, gate::Chat& chat
   });
 }
 
-Result<Answer> on_prompt(const Host& host, const Event& event, gate::Chat& chat) {
+Result<Answer> on_prompt(const Host& host, const Event& event, const HookOptions& options, gate::Chat& chat) {
   // A subagent's turns are not the conversation's.
   if (event.from_subagent) return Answer();
   const bool resumed_headless = chat.conversation().attended && attendance(host) == false;
@@ -159,7 +162,8 @@ Result<Answer> on_prompt(const Host& host, const Event& event, gate::Chat& chat)
       .hear({.text = event.text,
              .turn = event.turn,
              .generated = disowned || is_notification(event.text),
-             .origin_known = host.marks_generated_prompts})
+             .origin_known = host.marks_generated_prompts},
+            hook_name(options))
       .map(heard);
 }
 
@@ -178,7 +182,7 @@ Result<Answer> follow(const Host& host, const Event& event, const HookOptions& o
   switch (event.kind) {
     case EventKind::before_tool: return before_tool(host, event, options, *chat);
     case EventKind::after_tool: return after_tool(host, event, *chat);
-    case EventKind::prompt: return on_prompt(host, event, *chat);
+    case EventKind::prompt: return on_prompt(host, event, options, *chat);
     case EventKind::stop: return on_stop(host, event, *chat);
     default: ledger::forget_old_conversations(chat->state_directory());
   }

@@ -8,6 +8,8 @@ namespace heed::hosts {
 struct HookOptions {
   // The host named on the command line.
   const Host* installed_for = nullptr;
+  // It is the project's hook, which a host may run as well as the user's.
+  bool in_project = false;
   // Answer "allow" where heed would let a call run, so that the host does not ask either.
   bool auto_allow = false;
   // Hook settings to protect, besides those that the catalog lists.

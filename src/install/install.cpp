@@ -63,6 +63,7 @@ Result<std::vector<Change>> plan_install(const Site& site, bool auto_allow) {
                 "That is how its hooks are recognised later.");
   }
   if (auto_allow) command.emplace_back("--auto-allow");
+  if (site.scope == Scope::project) command.emplace_back("--project");
   return both(change_of(site.hooks_file(),
                         [&](std::string text) { return with_hooks(target, std::move(text), command); }),
               change_of(site.skill_file(),

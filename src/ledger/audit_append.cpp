@@ -32,14 +32,29 @@ Result<LogEnd> find_end(const os::PrivateFile& log, std::uint64_t size, const ch
     if (!entry) return fail(entry.error());
     if (*entry) found = (*entry)->link;
   }
+  const bool saw_last = found.sequence != 0 || count == size;
   const bool log_knows_better =
-      found.sequence > noted.sequence || (torn && found.sequence + 1 == noted.sequence);
+      found.sequence > noted.sequence || (torn && saw_last && found.sequence + 1 == noted.sequence);
   return LogEnd{log_knows_better ? found : noted, torn};
 }
 
-// Gives the new head. The caller holds the lock.
-Result<chain::Head> append_line(const std::string& log_path, const chain::Head& head,
-                                const data::Value& record, bool sync) {
+// For a head that is missing or damaged: where the files that were set aside end.
+Result<chain::Link> end_of_rotated(const std::string& directory) {
+  const auto entries = os::list_directory(directory);
+  if (!entries) return fail(entries.error());
+  const auto last = std::find_if(entries->rbegin(), entries->rend(),
+                                 [](const auto& entry) { return chain::is_rotated_name(entry.name); });
+  if (last == entries->rend()) return chain::Link();
+  const auto log = os::PrivateFile::open(path::join(directory, last->name), os::PrivateFile::Access::read);
+  return log.and_then(&os::PrivateFile::size)
+      .and_then([&](std::uint64_t size) { return find_end(*log, size, {}); })
+      .map([](const LogEnd& end) { return end.last; });
+}
+
+// Gives the new head, which it has stored. The caller holds the lock.
+Result<chain::Head> append_line(const std::string& log_path, const os::PrivateFile& head_file,
+                                const chain::Head& head, const data::Value& record,
+                                const AppendOptions& options) {
   const auto log = os::PrivateFile::open(log_path, os::PrivateFile::Access::append);
   const auto size = log.and_then(&os::PrivateFile::size);
   if (!size) return fail(size.error());
@@ -47,10 +62,14 @@ Result<chain::Head> append_line(const std::string& log_path, const chain::Head& 
   if (!end) return fail(end.error());
   const std::string line =
       (end->torn ? "\n" : "") + chain::seal(record, os::now_seconds(), end->torn, end->last) + "\n";
+  const chain::Head next{end->last, *size + line.size()};
   auto written = log->write(line);
-  if (written && sync) written = log->sync();
-  if (!written) return fail(written.error());
-  return chain::Head{end->last, *size + line.size()};
+  if (written && (options.sync || next.size >= options.rotate_bytes)) written = log->sync();
+  if (written) written = head_file.write(chain::head_text(next));
+  if (written) return next;
+  // What it tells of will not happen, so no part of it may stay.
+  log->truncate(*size);
+  return fail(written.error());
 }
 
 }  // namespace
@@ -59,21 +78,22 @@ Result<> append_to_log(const std::string& directory, const data::Value& record,
                        const AppendOptions& options) {
   const auto head_file =
       os::PrivateFile::open(path::join(directory, chain::head_name), os::PrivateFile::Access::update);
-  const auto noted = head_file.and_then(&os::PrivateFile::lock)
-                         .and_then([&] { return head_file->read_at(0, chain::head_bytes); })
-                         .and_then(chain::parse_head);
-  if (!noted) return fail(noted.error());
-
   const std::string log_path = path::join(directory, chain::log_name);
-  const auto head = append_line(log_path, noted->value_or(chain::Head{}), record, options.sync);
+  const auto head =
+      head_file.and_then(&os::PrivateFile::lock)
+          .and_then([&] { return head_file->read_at(0, chain::head_bytes); })
+          .and_then(chain::parse_head)
+          .and_then([&](const std::optional<chain::Head>& noted) -> Result<chain::Head> {
+            if (noted) return *noted;
+            return end_of_rotated(directory).map([](const chain::Link& last) { return chain::Head{last}; });
+          })
+          .and_then([&](const chain::Head& noted) {
+            return append_line(log_path, *head_file, noted, record, options);
+          });
   if (!head) return fail(head.error());
-  const bool full = head->size >= options.rotate_bytes;
-  auto written = head_file->write(chain::head_text(*head));
-  // Once the file is set aside, only the head says where the chain ends.
-  if (written && full) written = head_file->sync();
-  if (!written || !full) return written;
+  // The record is safe. If rotation fails, the next append tries again.
+  if (head->size < options.rotate_bytes || !head_file->sync()) return {};
   const std::string rotated = path::join(directory, chain::rotated_name(head->last.sequence));
-  // The record is safe. If this fails, the next append tries again.
   if (!os::file_info(rotated)) os::rename_file(log_path, rotated);
   return {};
 }

@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "base/path.hpp"
 #include "data/json.hpp"
+#include "ledger/recovery.hpp"
 #include "os/clock.hpp"
 #include "os/files.hpp"
 #include "os/marks.hpp"
@@ -23,7 +24,7 @@ std::string conversations_folder(std::string_view state_directory) {
 
 Result<std::optional<consent::Conversation>> read_conversation(const std::string& file) {
   const auto bytes = os::read_file(file, limits::message_bytes);
-  if (!bytes) return fail(bytes.error());
+  if (!bytes) return fail(bytes.error().code, bytes.error().message, "A person can move it away.");
   if (!*bytes) return std::nullopt;
   auto conversation = consent::conversation_from(data::parse_json(**bytes).value_or(data::Value()));
   if (conversation) return std::move(*conversation);
@@ -54,7 +55,8 @@ std::vector<StoredConversation> stored_conversations(std::string_view state_dire
 }  // namespace
 
 ConversationFiles::ConversationFiles(std::string_view state_directory, const consent::Requester& requester)
-    : stem_(fmt::format("{}/{}-{}", conversations_folder(state_directory), requester.host,
+    : state_directory_(state_directory),
+      stem_(fmt::format("{}/{}-{}", conversations_folder(state_directory), requester.host,
                         Digest().add(requester.conversation).hex().substr(0, 32))) {}
 
 Result<std::optional<consent::Conversation>> ConversationFiles::load() const {
@@ -62,12 +64,13 @@ Result<std::optional<consent::Conversation>> ConversationFiles::load() const {
 }
 
 Result<> ConversationFiles::save(const consent::Conversation& conversation) const {
-  return os::write_file(stem_ + ".json", data::to_json(to_value(conversation)));
+  return with_recovery(os::write_file(stem_ + ".json", data::to_json(to_value(conversation))),
+                       state_directory_);
 }
 
 Result<os::Descriptor> ConversationFiles::lock() const {
-  if (auto made = os::make_directories(std::string(path::parent(stem_))); !made) return fail(made.error());
-  return os::lock_mark(stem_ + ".lock");
+  return with_recovery(make_folder().and_then([&] { return os::lock_mark(stem_ + ".lock"); }),
+                       state_directory_);
 }
 
 void ConversationFiles::note_call() const { os::touch(stem_ + ".json"); }
@@ -76,8 +79,13 @@ bool ConversationFiles::may_have_requests() const { return os::file_info(stem_ +
 
 Result<> ConversationFiles::set_may_have_requests(bool may) const {
   const std::string mark = stem_ + ".waiting";
-  if (!may) return os::remove_all(mark);
-  return os::make_directories(std::string(path::parent(stem_))).and_then([&] { return os::make_mark(mark); });
+  return with_recovery(
+      may ? make_folder().and_then([&] { return os::make_mark(mark); }) : os::remove_all(mark),
+      state_directory_);
+}
+
+Result<> ConversationFiles::make_folder() const {
+  return os::make_directories(conversations_folder(state_directory_));
 }
 
 Result<std::vector<consent::Conversation>> all_conversations(std::string_view state_directory) {

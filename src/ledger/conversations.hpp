@@ -31,6 +31,9 @@ class ConversationFiles {
   Result<> set_may_have_requests(bool may) const;
 
  private:
+  Result<> make_folder() const;
+
+  std::string state_directory_;
   std::string stem_;
 };
 

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/digest.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "ledger/recovery.hpp"
 #include "os/clock.hpp"
 #include "os/files.hpp"
 #include "protocol/question.hpp"
@@ -47,9 +50,13 @@ Result<> DenialMark::set(std::string_view token) const {
   const std::string name = token.empty() ? "-" : short_token(token);
   const auto standing = read();
   if (standing && !token.empty() && standing->token == name) return {};
-  return os::make_directories(std::string(path::parent(path_))).and_then([&] {
-    return os::write_file(path_, fmt::format("{} {} {}\n", standing ? standing->first : now, now, name));
-  });
+  // A mark from before the clock was set back would cover no script until its time came again.
+  const std::int64_t first = standing ? std::min(standing->first, now) : now;
+  const std::string folder(path::parent(path_));
+  return with_recovery(os::make_directories(folder).and_then([&] {
+    return os::write_file(path_, fmt::format("{} {} {}\n", first, now, name));
+  }),
+                       folder);
 }
 
 void DenialMark::note_approval(std::string_view token) const {

@@ -1,7 +1,5 @@
 #include "ledger/ledger.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 
 #include "base/digest.hpp"
@@ -9,6 +7,7 @@
 #include "ledger/audit_log.hpp"
 #include "ledger/conversations.hpp"
 #include "ledger/denial_mark.hpp"
+#include "ledger/recovery.hpp"
 #include "ledger/request_store.hpp"
 #include "os/clock.hpp"
 #include "os/environment.hpp"
@@ -50,6 +49,28 @@ Result<std::string> fresh_token(consent::Store& store) {
   }
 }
 
+// Two hooks that hold one call at the same moment must ask one question.
+Result<Request> add_once(consent::Store& store, Request request) {
+  const auto& [host, conversation] = request.requester;
+  // A request that a server decides may be pending here and closed there.
+  const bool may_repeat = !conversation.empty() && request.server.empty();
+  const auto open = may_repeat ? consent::open_requests(store, conversation, now()) : std::vector<Request>();
+  if (!open) return fail(open.error());
+  for (const Request& other : *open) {
+    if (other.state == consent::State::pending && other.fingerprint == request.fingerprint &&
+        other.requester.host == host && other.server.empty()) {
+      return other;
+    }
+  }
+  const auto token = fresh_token(store);
+  if (!token) return fail(token.error());
+  request.token = *token;
+  request.question = naming_request(request.question, request.token);
+  request.since = now();
+  request.created_at = request.since.wall;
+  return store.add(request).map([&] { return request; });
+}
+
 }  // namespace
 
 consent::Moment now() { return {os::now_seconds(), os::boot_id(), os::uptime_seconds()}; }
@@ -60,28 +81,16 @@ Result<Ledger> Ledger::of_user() {
 
 Result<> Ledger::record(const Record& record) const {
   auto written = append_to_log(directory_, to_value(record), {.sync = record.channel.has_value()});
-  if (written || !written.error().hint.empty()) return written;
-  return fail(
-      ErrorCode::internal, "the audit log cannot be written: " + written.error().message,
-      fmt::format("heed runs nothing that it cannot record. Make {} writable, or free some space on its "
-                  "disk, and try again.",
-                  directory_));
+  if (!written && written.error().hint.empty())
+    written.error().message.insert(0, "the audit log cannot be written: ");
+  return with_recovery(std::move(written), directory_);
 }
 
 Result<Request> Ledger::file(Request request) {
-  const auto opened = database();
-  if (!opened) return fail(opened.error());
-  RequestStore store(**opened);
-  const auto token = fresh_token(store);
-  if (!token) return fail(token.error());
-  request.token = *token;
-  request.question = naming_request(request.question, request.token);
-  request.since = now();
-  request.created_at = request.since.wall;
-  if (auto added = store.add(request); !added) return fail(added.error());
-  if (request.requester.conversation.empty()) return request;
-  return ConversationFiles(directory_, request.requester).set_may_have_requests(true).map([&] {
-    return request;
+  auto filed = in_transaction([&](consent::Store& store) { return add_once(store, request); }, false);
+  if (!filed || filed->requester.conversation.empty()) return filed;
+  return ConversationFiles(directory_, filed->requester).set_may_have_requests(true).map([&] {
+    return *filed;
   });
 }
 
@@ -107,6 +116,15 @@ Result<std::vector<Request>> Ledger::open_requests(std::string_view conversation
   });
 }
 
+Result<std::vector<Request>> Ledger::unanswered_requests() {
+  if (!has_database()) return {};
+  // Looking for open requests marks those that have run out.
+  return open_requests()
+      .and_then([&](const auto&) { return database(); })
+      .and_then([](Database* opened) { return RequestStore(*opened).all_requests(); })
+      .map(consent::unanswered);
+}
+
 Result<Request> Ledger::answer(std::string_view token, const consent::Reply& reply) {
   const consent::Reply masked{reply.answer, reply.channel, secrets::mask(reply.reason)};
   auto request =
@@ -125,7 +143,9 @@ Result<Request> Ledger::spend(std::string_view token, const consent::Claim& clai
 }
 
 // The change counts only once its record is on disk. If that fails, the request is as it was.
-Result<Request> Ledger::change_on_record(const Change& change) {
+Result<Request> Ledger::change_on_record(const Change& change) { return in_transaction(change, true); }
+
+Result<Request> Ledger::in_transaction(const Change& change, bool on_record) {
   const auto opened = database();
   if (!opened) return fail(opened.error());
   Database& connection = **opened;
@@ -134,7 +154,7 @@ Result<Request> Ledger::change_on_record(const Change& change) {
   auto request = change(store);
   // A change that was refused may still have noted an expiry, so that is committed too.
   const auto committed =
-      (request ? record(record_of(event_of(*request), *request)) : Result<>()).and_then([&] {
+      (request && on_record ? record(record_of(event_of(*request), *request)) : Result<>()).and_then([&] {
         return connection.query("COMMIT");
       });
   if (committed) return request;

@@ -28,11 +28,14 @@ class Ledger {
   // Records of a person's answer and of its use are synced to disk.
   Result<> record(const Record& record) const;
 
-  // Stores a new pending request under a fresh token, which its question then names.
+  // Stores a new pending request under a fresh token, which its question then names. If its conversation
+  // already waits on the same plan, gives that request.
   Result<consent::Request> file(consent::Request request);
   Result<consent::Request> find(std::string_view token);
   // Pending or approved, oldest first: of one conversation, or of all.
   Result<std::vector<consent::Request>> open_requests(std::string_view conversation = {});
+  // Those that wait, and those that expired while waiting.
+  Result<std::vector<consent::Request>> unanswered_requests();
   Result<consent::Request> expire(std::string_view token);
   // These two write their own record.
   Result<consent::Request> answer(std::string_view token, const consent::Reply& reply);
@@ -46,6 +49,7 @@ class Ledger {
  private:
   using Change = std::function<Result<consent::Request>(consent::Store&)>;
   Result<consent::Request> change_on_record(const Change& change);
+  Result<consent::Request> in_transaction(const Change& change, bool on_record);
 
   std::string directory_;
   std::optional<Database> database_;

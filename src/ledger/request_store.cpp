@@ -11,7 +11,11 @@ Result<std::vector<consent::Request>> requests_in(const std::vector<Database::Ro
   std::vector<consent::Request> requests;
   for (const Database::Row& row : rows) {
     auto request = consent::request_from(data::parse_json(row.at(0).text()).value_or(data::Value()));
-    if (!request) return fail(request.error());
+    if (!request) {
+      return fail(
+          request.error().code, request.error().message,
+          "A person can move requests.sqlite out of heed's state directory. Only open requests go with it.");
+    }
     requests.push_back(std::move(*request));
   }
   return requests;
@@ -55,6 +59,10 @@ Result<std::vector<consent::Request>> RequestStore::open_requests(std::string_vi
           "ORDER BY rowid",
           {conversation})
       .and_then(requests_in);
+}
+
+Result<std::vector<consent::Request>> RequestStore::all_requests() {
+  return database_.query("SELECT body FROM requests ORDER BY rowid").and_then(requests_in);
 }
 
 }  // namespace heed::ledger

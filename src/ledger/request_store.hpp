@@ -17,6 +17,8 @@ class RequestStore : public consent::Store {
   Result<bool> replace(const consent::Request& next) override;
   Result<std::vector<consent::Request>> with_prefix(std::string_view prefix) override;
   Result<std::vector<consent::Request>> open_requests(std::string_view conversation) override;
+  // Oldest first.
+  Result<std::vector<consent::Request>> all_requests();
 
  private:
   Database& database_;

@@ -53,6 +53,11 @@ Result<> PrivateFile::write(std::string_view bytes) const {
   return {};
 }
 
+Result<> PrivateFile::truncate(std::uint64_t size) const {
+  if (ftruncate(file_.number(), static_cast<off_t>(size)) != 0) return system_failure("write", path_);
+  return {};
+}
+
 Result<> PrivateFile::sync() const {
   if (fsync(file_.number()) != 0) return system_failure("write", path_);
   const Descriptor directory(::open(std::string(path::parent(path_)).c_str(), O_RDONLY | O_CLOEXEC));

@@ -23,6 +23,7 @@ class PrivateFile {
   Result<std::string> read_at(std::uint64_t offset, std::size_t count) const;
   // Writes at the start, or at the end with `Access::append`.
   Result<> write(std::string_view bytes) const;
+  Result<> truncate(std::uint64_t size) const;
   // The content, and the file's name in its directory.
   Result<> sync() const;
 

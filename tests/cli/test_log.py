@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support.gate import declare_widgets, hold, marks, outcome, records, run, state
+from support.gate import declare_widgets, hold, marks, outcome, records, run, state, verify
 from support.terminal import Terminal, approve
 from support.workspace import HEED
 
@@ -16,13 +16,6 @@ def log(space):
     for number in range(4):
         space.heed("run", "--", "echo", f"word{number}")
     return state(space) / "audit.jsonl"
-
-
-def verify(space):
-    done = space.heed("log", "--verify", "--json")
-    found = json.loads(done.stdout)
-    assert done.returncode == (0 if found["intact"] else 1)
-    return found
 
 
 def test_no_log_yet(space):

@@ -61,3 +61,20 @@ effects = [{ do = "refuse", operation = "review", object = "widget 7" }]
 [examples]
 "widgets list" = "L1 none"
 """)
+
+
+def verify(space):
+    """What `heed log --verify` finds."""
+    done = space.heed("log", "--verify", "--json")
+    found = json.loads(done.stdout)
+    assert done.returncode == (0 if found["intact"] else 1)
+    return found
+
+
+def pending(space):
+    """The tokens of the requests that wait."""
+    return [request["confirm_token"] for request in json.loads(space.heed("pending", "--json").stdout)]
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

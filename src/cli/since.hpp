@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "base/result.hpp"
+
+namespace heed::cli {
+
+// The value of `--since`, an age or a UTC time, as text that sorts with timestamps. Empty stays empty.
+Result<std::string> start_time(const std::string& given);
+
+}  // namespace heed::cli
