@@ -29,6 +29,10 @@ struct Taken {
   // The first `most_listed` files among them that exist nowhere else.
   Strings only_copies;
   std::vector<TakenObject> objects;
+  // The same command puts some of it somewhere else.
+  bool has_other_copies = false;
+  // Some of it could not be seen.
+  bool is_partial = false;
 };
 
 }  // namespace heed

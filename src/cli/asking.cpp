@@ -30,18 +30,42 @@ std::string request_text(const consent::Request& request, const Painter& paint) 
   return fmt::format("{}\n{}\n", lines, paint(Ink::bold, text::printable(request.question)));
 }
 
+std::string diff_text(std::string_view diff, const Painter& paint) {
+  std::string lines;
+  for (const std::string_view line : text::split(diff, "\n")) {
+    const bool is_heading = line.starts_with("--- ") || line.starts_with("+++ ");
+    const Ink ink = is_heading       ? Ink::bold
+                    : line[0] == '-' ? Ink::red
+                    : line[0] == '+' ? Ink::green
+                                     : Ink::faint;
+    lines += paint(ink, text::printable(text::shorten(line, command_bytes_shown))) + "\n";
+  }
+  return lines;
+}
+
+// Asks again after showing what a rehearsal changed.
+std::string reply_to(const os::Terminal& terminal, std::string_view prompt, std::string_view diff) {
+  while (true) {
+    std::string reply = terminal.ask(prompt).value_or("");
+    if (diff.empty() || text::lowercase(text::trim(reply)) != "diff") return reply;
+    terminal.show(diff_text(diff, Painter(terminal.descriptor())));
+  }
+}
+
 }  // namespace
 
 Result<consent::Request> ask_person(const os::Terminal& terminal, ledger::Ledger& ledger,
                                     consent::Request request) {
   using consent::Answer;
+  const std::string diff = request.report["diff"].text();
   const auto hear = [&](std::string_view prompt, Answer yes) -> Result<consent::Request> {
-    const auto answer = consent::read_answer(terminal.ask(prompt).value_or(""));
+    const auto answer = consent::read_answer(reply_to(terminal, prompt, diff));
     if (answer != yes && answer != Answer::deny) return request;
     return ledger.answer(request.token, {*answer, consent::Channel::terminal});
   };
   const Painter paint(terminal.descriptor());
   terminal.show(request_text(request, paint));
+  if (!diff.empty()) terminal.show("Type `diff` to see the changes.\n");
   if (!request.confirmed) {
     auto answered = hear("Type `confirm` to approve, or `no` to deny: ", Answer::confirm);
     if (!answered || !answered->confirmed) return answered;

@@ -13,6 +13,7 @@ namespace heed::cli {
   COMMAND(pending)   \
   COMMAND(approve)   \
   COMMAND(deny)      \
+  COMMAND(undo)      \
   COMMAND(log)       \
   COMMAND(tools)     \
   COMMAND(trust)     \

@@ -7,7 +7,9 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/report_text.hpp"
+#include "gate/keeping.hpp"
 #include "gate/presence.hpp"
+#include "gate/rehearsing.hpp"
 #include "gate/review.hpp"
 #include "os/clock.hpp"
 #include "protocol/codes.hpp"
@@ -70,12 +72,70 @@ Result<consent::Request> await_review(gate::Gate& gate, consent::Request request
 struct Attempt {
   gate::Gate gate;
   gate::Admission admission;
+  // What a rehearsal printed, where that is the run.
+  std::optional<os::Answer> delivery;
 };
 
-Attempt attempt(gate::Gate gate, const gate::Invocation& invocation, const gate::AdmitOptions& options) {
-  gate::Admission admission =
-      gate.admit_to_run([&](gate::Reach reach) { return measure(gate, invocation.text, reach); }, options);
-  return {std::move(gate), std::move(admission)};
+// What is to be run, and how.
+struct Errand {
+  const gate::Invocation& invocation;
+  gate::Execution& execution;
+  bool rehearses = false;
+  bool json = false;
+};
+
+Attempt attempt(gate::Gate gate, const Errand& errand, const gate::AdmitOptions& options) {
+  std::optional<os::Answer> delivery;
+  const auto make_plan = [&](gate::Reach reach) {
+    Plan plan = measure(gate, errand.invocation.text, reach);
+    if (!errand.rehearses) return gate::with_written_scripts_tried(gate, std::move(plan), options.requester);
+    gate::Rehearsed rehearsed = gate::rehearse(gate, std::move(plan), errand.execution);
+    delivery = std::move(rehearsed.answer);
+    return std::move(rehearsed.plan);
+  };
+  gate::Admission admission = gate.admit_to_run(make_plan, options);
+  // What a person has approved is really run.
+  if (admission.report.tier != Tier::l1) delivery.reset();
+  return {std::move(gate), std::move(admission), std::move(delivery)};
+}
+
+// A token stands for the plan that a rehearsal gave, even if the flag is not repeated.
+bool is_for_rehearsal(gate::Gate& gate, const std::optional<std::string>& token) {
+  if (!token) return false;
+  const auto request = gate.ledger().find(*token);
+  return request && request->report["rehearsal"].is_object();
+}
+
+Result<int> execute_as_text(const Attempt& done, const gate::Execution& execution) {
+  if (!done.delivery) {
+    if (!done.admission.wants_ending) execution.pass_through();
+    return execution.attend();
+  }
+  os::write_all(os::standard_error, done.delivery->errors);
+  return print(done.delivery->output);
+}
+
+Result<int> execute(Attempt& done, const Errand& errand, const consent::Requester& requester) {
+  if (const auto& saved = done.admission.saved_plan) {
+    if (auto used = errand.execution.use(*saved, done.gate.ledger().directory()); !used)
+      return fail(used.error());
+  }
+  Report& report = done.admission.report;
+  const auto outcome =
+      !errand.json ? execute_as_text(done, errand.execution).map([](int status) { return Outcome{status}; })
+      : done.delivery ? gate::outcome_of(*done.delivery)
+                      : errand.execution.capture();
+  if (done.admission.wants_ending)
+    gate::note_executed(done.gate.ledger().directory(), requester, errand.invocation.text, report.undo_id);
+  if (!outcome) return fail(outcome.error());
+  if (!errand.json) {
+    if (!report.undo_id.empty() && os::is_terminal(os::standard_error))
+      tell(fmt::format("heed: kept a copy. To bring it back: heed undo {}", report.undo_id));
+    return outcome->exit_code;
+  }
+  report.executed = true;
+  report.result = *outcome;
+  return print_json(to_value(report)).map([&](int) { return outcome->exit_code; });
 }
 
 // Waits, or asks at the terminal, where it can. True if the request is then no longer pending.
@@ -97,44 +157,34 @@ Result<bool> obtain_answer(Attempt& held, gate::AdmitOptions& options, std::opti
   return answered.map([](const consent::Request& now) { return now.state != consent::State::pending; });
 }
 
-Result<int> conclude(Attempt& done, gate::Execution& execution, bool json) {
-  Report& report = done.admission.report;
-  if (!done.admission.may_execute) {
-    if (!json && report.error) {
-      tell(stop_text(report, Painter(os::standard_error)));
-      return exit_code(report.error->code);
-    }
-    const auto& request = done.admission.request;
-    return present(report,
-                   request ? gate::how_to_proceed(*request, done.gate.config())
-                           : "This was a dry run. Without --dry-run it would be executed.",
-                   json);
+Result<int> conclude(Attempt& done, const Errand& errand, const consent::Requester& requester) {
+  if (done.admission.may_execute) return execute(done, errand, requester);
+  const Report& report = done.admission.report;
+  const bool json = errand.json;
+  if (!json && report.error) {
+    tell(stop_text(report, Painter(os::standard_error)));
+    return exit_code(report.error->code);
   }
-  if (const auto& saved = done.admission.saved_plan) {
-    if (auto used = execution.use(*saved, done.gate.ledger().directory()); !used) return fail(used.error());
-  }
-  if (!json) execution.pass_through();
-  auto outcome = execution.capture();
-  if (!outcome) return fail(outcome.error());
-  report.executed = true;
-  report.result = std::move(*outcome);
-  return print_json(to_value(report)).map([&](int) { return report.result->exit_code; });
+  const auto& request = done.admission.request;
+  return present(report,
+                 request ? gate::how_to_proceed(*request, done.gate.config())
+                         : "This was a dry run. Without --dry-run it would be executed.",
+                 json);
 }
 
 // There may be two requests in a row: one for making a Terraform plan, and one for the plan.
-Result<int> see_through(gate::Gate gate, const gate::Invocation& invocation, gate::Execution& execution,
-                        gate::AdmitOptions options, std::optional<std::int64_t> wait,
-                        const Arguments& arguments) {
-  Attempt held = attempt(std::move(gate), invocation, options);
+Result<int> see_through(gate::Gate gate, const Errand& errand, gate::AdmitOptions options,
+                        std::optional<std::int64_t> wait, const Arguments& arguments) {
+  Attempt held = attempt(std::move(gate), errand, options);
   const auto answered = obtain_answer(held, options, wait, arguments);
   if (!answered) return fail(answered.error());
-  if (!*answered) return conclude(held, execution, arguments.json);
+  if (!*answered) return conclude(held, errand, options.requester);
 
   // The configuration and the files may both have changed while the person thought.
   auto reopened = open_gate();
   if (!reopened) return fail(reopened.error());
   options.token = held.admission.request->token;
-  return see_through(std::move(*reopened), invocation, execution, options, wait, arguments);
+  return see_through(std::move(*reopened), errand, options, wait, arguments);
 }
 
 Result<int> run(const Arguments& arguments) {
@@ -152,7 +202,9 @@ Result<int> run(const Arguments& arguments) {
                              .require_approval = arguments.has("--require-approval"),
                              .token = arguments.value("--confirm"),
                              .agree_declaration = arguments.has("--agree-declaration")};
-  return see_through(std::move(*gate), *invocation, *execution, options, *wait, arguments);
+  const Errand errand{*invocation, *execution,
+                      arguments.has("--rehearse") || is_for_rehearsal(*gate, options.token), arguments.json};
+  return see_through(std::move(*gate), errand, options, *wait, arguments);
 }
 
 constexpr auto run_options = std::to_array<Option>({
@@ -162,6 +214,7 @@ constexpr auto run_options = std::to_array<Option>({
     {"--confirm,--confirm-token", "Execute the plan that a person has approved", Option::Takes::value,
      "TOKEN"},
     {"--agree-declaration", "Needed as well if the operation carries a declaration"},
+    {"--rehearse", "See what the command does in a throwaway overlay, and judge it by that"},
     {"--wait", "Wait for the decision, where heed would exit", Option::Takes::optional_value, "SECONDS"},
 });
 
@@ -176,6 +229,7 @@ extern constexpr Command run_command{
     .examples = R"(heed run -- git status
                    heed run --dry-run --json -- rm -rf data
                    heed run --confirm=8f3a9b -- rm -rf data
+                   heed run --rehearse -- python3 tidy.py
                    heed run --wait=300 -c 'git stash clear')",
     .run = run};
 

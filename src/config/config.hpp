@@ -40,6 +40,18 @@ struct Approval {
   ServerFor server_for = ServerFor::all;
 };
 
+// The bounds on kept copies.
+struct Undo {
+  std::int64_t days = 7;
+  std::int64_t megabytes = 2000;
+};
+
+// The bounds on one rehearsal.
+struct Rehearsal {
+  std::int64_t seconds = 15;
+  std::int64_t megabytes = 500;
+};
+
 // A program that reads the report and may raise its tier.
 struct ExternalCommand {
   Strings arguments;
@@ -63,6 +75,8 @@ struct Config {
   // The preset that the administrator states. Only the administrator's rules go below it.
   std::optional<Preset> floor;
   Approval approval;
+  Undo undo;
+  Rehearsal rehearsal;
   // Patterns for the environments that are production.
   Strings production;
   // Without the `L1` rules of a `.heed/` that nobody has trusted.

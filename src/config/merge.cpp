@@ -64,6 +64,11 @@ Config merge(const Layers& layers) {
   const bool all_is_floor = !layers.administrator.server.url.empty() && !layers.administrator.server_for;
   if (!all_is_floor)
     config.approval.server_for = resolve_setting(layers, &Settings::server_for, ServerFor::all);
+  config.undo = {resolve_setting(layers, &Settings::undo_days, Undo().days),
+                 resolve_setting(layers, &Settings::undo_megabytes, Undo().megabytes)};
+  config.rehearsal = {
+      resolve_setting(layers, &Settings::rehearsal_seconds, Rehearsal().seconds, std::greater{}),
+      resolve_setting(layers, &Settings::rehearsal_megabytes, Rehearsal().megabytes, std::greater{})};
   // Either of these would get round what the administrator holds for a person.
   if (holds_commands(layers.administrator)) {
     if (!layers.administrator.mode) config.mode = Mode::enforce;

@@ -18,7 +18,7 @@ constexpr std::int64_t longest_lifetime = std::int64_t{7} * 24 * 3600;
 constexpr std::int64_t largest_count = 1'000'000'000'000;
 constexpr std::int64_t most_reviewers = 10;
 constexpr std::string_view top_level_keys =
-    "version preset mode trusted_workspaces trusted_files production approval external rules";
+    "version preset mode trusted_workspaces trusted_files production approval undo rehearsal external rules";
 constexpr Names<Layer, 3> layer_names{{"administrator", "user", "workspace"}};
 
 struct FieldKey {
@@ -141,6 +141,15 @@ void read_approval(Reader& reader, const data::Value& table, Settings& settings)
   settings.approved_seconds = reader.integer(table, "approved_seconds", 1, longest_lifetime);
 }
 
+void read_bounds(Reader& reader, const data::Value& root, Settings& settings) {
+  expect_section(reader, root["undo"], "undo", "days megabytes");
+  settings.undo_days = reader.integer(root["undo"], "days", 1, 3650);
+  settings.undo_megabytes = reader.integer(root["undo"], "megabytes", 1, 10'000'000);
+  expect_section(reader, root["rehearsal"], "rehearsal", "seconds megabytes");
+  settings.rehearsal_seconds = reader.integer(root["rehearsal"], "seconds", 1, 3600);
+  settings.rehearsal_megabytes = reader.integer(root["rehearsal"], "megabytes", 1, 100'000);
+}
+
 ExternalCommand read_external(Reader& reader, const data::Value& table, const std::string& file) {
   expect_section(reader, table, "external", "command timeout_milliseconds");
   ExternalCommand command{.arguments = reader.strings(table, "command").value_or(Strings{}),
@@ -185,6 +194,7 @@ Result<Settings> parse_settings(std::string_view toml, const std::string& file, 
                     .preset = reader.choice<Preset>(*root, "preset", "ci default strict"),
                     .production = reader.strings(*root, "production").value_or(Strings{})};
   read_trust(reader, *root, settings);
+  read_bounds(reader, *root, settings);
   read_approval(reader, (*root)["approval"], settings);
   if (const auto* table = root->find("external"))
     settings.external_command = read_external(reader, *table, file);

@@ -23,6 +23,10 @@ struct Settings {
   std::optional<std::int64_t> approved_seconds;
   Server server;
   std::optional<ServerFor> server_for;
+  std::optional<std::int64_t> undo_days;
+  std::optional<std::int64_t> undo_megabytes;
+  std::optional<std::int64_t> rehearsal_seconds;
+  std::optional<std::int64_t> rehearsal_megabytes;
   std::optional<Strings> trusted_workspaces;
   // Each is the digest of a `.heed/`, a space, and its workspace.
   Strings trusted_files;

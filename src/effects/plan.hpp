@@ -118,6 +118,8 @@ struct Plan {
   // All that a rehearsal saw it create, change or remove. A final slash stands for a directory alone, without
   // what is in it.
   Strings touched;
+  // The same as a diff, masked, for the person who is asked.
+  std::string diff;
 };
 
 // An effect that says heed cannot tell. `why` is a sentence.

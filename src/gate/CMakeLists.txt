@@ -1,2 +1,2 @@
-heed_module(gate USES analysis catalog config ledger policy preview remote secrets)
+heed_module(gate USES analysis catalog config ledger policy preview rehearsal remote secrets undo)
 heed_embed(heed_gate heed_sample_workspace ${PROJECT_SOURCE_DIR}/catalog/sample-workspace.sh)

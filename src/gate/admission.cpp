@@ -155,6 +155,8 @@ struct Passage {
   Result<Request> new_request() const {
     Report shown = admission.report;
     shown.error.reset();
+    // A request goes to an approval server whole, and the content of files is not for it.
+    if (!plan.diff.empty() && config.approval.server.url.empty()) shown.details.set("diff", plan.diff);
     return ledger.file({.fingerprint = fingerprint(plan),
                         .requester = options.requester,
                         .workspace = territory,
@@ -245,7 +247,7 @@ std::string how_to_proceed(const Request& request, const config::Config& config)
   return fmt::format("A person answers with `heed approve {}`. Then {}", short_token(request.token), retry);
 }
 
-Admission Gate::admit(const Plan& plan, const AdmitOptions& options) {
+Admission Gate::decide_on(const Plan& plan, const AdmitOptions& options) {
   policy::Decision decision = judge(plan);
   if (options.require_approval && decision.overall.tier == Tier::l1) {
     decision.overall = {.tier = Tier::l2, .rule = std::string(forced_rule)};

@@ -85,11 +85,13 @@ Result<> Execution::use(const SavedPlan& plan, const std::string& state) {
   });
 }
 
+Outcome outcome_of(const os::Answer& answer) {
+  return {answer.exit_code, bounded_output(answer.output), bounded_output(answer.errors),
+          std::max(answer.output.size(), answer.errors.size()) > result_bytes};
+}
+
 Result<Outcome> Execution::capture() const {
-  return os::run_collecting(launch_, result_bytes + 1).map([](const os::Answer& answer) {
-    return Outcome{answer.exit_code, bounded_output(answer.output), bounded_output(answer.errors),
-                   std::max(answer.output.size(), answer.errors.size()) > result_bytes};
-  });
+  return os::run_collecting(launch_, result_bytes + 1).map(outcome_of);
 }
 
 }  // namespace heed::gate

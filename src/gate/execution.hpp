@@ -30,8 +30,14 @@ class Execution {
 
   // The command takes over this process.
   [[noreturn]] void pass_through() const { os::become(launch_); }
+  // The same in a child, for a caller that has more to do afterwards. Gives the exit status.
+  Result<int> attend() const { return os::run_attached(launch_); }
   // Its output is masked, and cut to a bounded size.
   Result<Outcome> capture() const;
+
+  const os::Launch& launch() const { return launch_; }
+  // Its text is in a file that it inherits, so it cannot go into a sandbox.
+  bool is_long() const { return static_cast<bool>(script_); }
 
  private:
   os::Launch launch_;
@@ -39,5 +45,8 @@ class Execution {
   os::Descriptor script_;
   os::Descriptor saved_plan_;
 };
+
+// Masked, and cut to a bounded size.
+Outcome outcome_of(const os::Answer& answer);
 
 }  // namespace heed::gate

@@ -89,7 +89,7 @@ policy::Decision Gate::judge(const Plan& plan) const {
 }
 
 Report Gate::report_on(const Plan& plan, const policy::Decision& decision) const {
-  Report report = describe(plan, decision);
+  Report report = describe(plan, decision, decision.overall.tier == Tier::l2 ? note_on_copy(plan) : "");
   if (report.requires_approval()) report.alternative = allowed_alternative(plan, decision);
   return report;
 }

@@ -37,6 +37,8 @@ struct Admission {
   std::optional<consent::Request> request;
   // To be applied in place of the call that it previews.
   std::shared_ptr<const SavedPlan> saved_plan;
+  // `note_executed` has something to do once the plan has been executed.
+  bool wants_ending = false;
 };
 
 // The steps from an open request to execution, for a caller of `heed run`.
@@ -70,7 +72,8 @@ class Gate {
   // Changes nothing, records nothing and issues no token. Above L1, `error` says what stands in the way.
   Report assess(const Plan& plan) const;
 
-  // Decides, records, and files or spends a request. It never admits what it could not record.
+  // Decides, records, and files or spends a request. It never admits what it could not record, nor a
+  // loss of which it could not keep the promised copy.
   // A harmless plan costs one append to the audit log.
   Admission admit(const Plan& plan, const AdmitOptions& options);
   // The same for `heed run`, which can apply a saved plan. Where planning needs approval, spending that
@@ -80,12 +83,22 @@ class Gate {
   // Empty for any other plan.
   std::optional<Report> leave_to_run(const Plan& plan, const consent::Requester& requester);
 
+  // From now on it promises only the copies that a hook has time to keep.
+  void serve_hook() { in_hook_ = true; }
+  // Sets `report.undo_id`, and notes what the conversation is about to write. `admit` does this itself: it is
+  // for a plan that a host may execute without asking heed again.
+  Result<> prepare_for(const Plan& plan, const consent::Requester& requester, Admission& admission);
+
  private:
   Gate(config::Config config, std::unique_ptr<catalog::Catalog> catalog, world::Places places);
 
   // The workspace, or else the directory.
   const std::string& territory() const;
   void run_previews(Plan& plan, Reach reach) const;
+  Admission decide_on(const Plan& plan, const AdmitOptions& options);
+  // Why no copy could be kept, or nothing.
+  std::string obstacle_to_keeping(const Plan& plan) const;
+  std::string note_on_copy(const Plan& plan) const;
   policy::Decision judge(const Plan& plan) const;
   Report report_on(const Plan& plan, const policy::Decision& decision) const;
   std::string allowed_alternative(const Plan& plan, const policy::Decision& decision) const;
@@ -96,6 +109,7 @@ class Gate {
   std::unique_ptr<catalog::Catalog> untrusted_catalog_;
   ledger::Ledger ledger_;
   analysis::Context context_;
+  bool in_hook_ = false;
 };
 
 }  // namespace heed::gate

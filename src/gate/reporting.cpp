@@ -132,7 +132,7 @@ ledger::Remedy remedy_for(const Effect& effect, const policy::Verdict& verdict) 
 
 }  // namespace
 
-Report describe(const Plan& plan, const policy::Decision& decision) {
+Report describe(const Plan& plan, const policy::Decision& decision, std::string copy_note) {
   Report report{.command = masked(plan.command, limits::command_bytes),
                 .operations = operations_of(plan, decision),
                 .tier = decision.overall.tier,
@@ -142,6 +142,7 @@ Report describe(const Plan& plan, const policy::Decision& decision) {
   report.danger = overall_danger(report.operations);
   report.details = plan.details;
   secrets::mask_strings(report.details);
+  report.copy_note = std::move(copy_note);
   if (report.tier == Tier::l2) {
     report.question = question(report);
     report.error = {ErrorCode::confirmation_required, "confirmation required: " + report.question,

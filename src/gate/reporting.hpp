@@ -10,7 +10,7 @@
 namespace heed::gate {
 
 // The masked report on a judged plan. Above L1 its `error` says what stands in the way.
-Report describe(const Plan& plan, const policy::Decision& decision);
+Report describe(const Plan& plan, const policy::Decision& decision, std::string copy_note = {});
 
 // The effects that stop the plan, each sort once.
 std::vector<ledger::Cause> causes_of(const Plan& plan, const policy::Decision& decision);

@@ -23,6 +23,7 @@ data::Value spell_for_claude(const Event& event, const Answer& answer) {
   data::Value json;
   if (event.kind == EventKind::before_tool) {
     if (answer.decision != Answer::Decision::none) add_permission(event_output(json, event), answer);
+    if (answer.rewritten) event_output(json, event).set("updatedInput", *answer.rewritten);
   } else if (answer.decision == Answer::Decision::deny) {
     add_decision(json, "block", answer.reason);
   } else if (answer.masked) {
@@ -46,6 +47,7 @@ constexpr Host claude{
     .agent_folders = ".claude/plans .claude/projects/*/memory .claude/agent-memory",
     .has_dialog = true,
     .marks_generated_prompts = true,
+    .takes_rewrites = true,
     .spell = spell_for_claude,
 };
 

@@ -28,6 +28,7 @@ data::Value spell_for_copilot(const Event& event, const Answer& answer) {
   data::Value json;
   if (event.kind == EventKind::before_tool) {
     if (answer.decision != Answer::Decision::none) add_permission(json, answer);
+    if (answer.rewritten) json.set("modifiedArgs", *answer.rewritten);
   } else if (event.kind == EventKind::prompt) {
     // It cannot drop a prompt.
     if (answer.masked) json.set("modifiedPrompt", *answer.masked);
@@ -54,6 +55,7 @@ constexpr Host copilot{
     .session_variable = "COPILOT_AGENT_SESSION_ID",
     .agent_folders = ".copilot/session-state/*/plan.md .copilot/session-state/*/files",
     .has_dialog = true,
+    .takes_rewrites = true,
     .spell = spell_for_copilot,
 };
 

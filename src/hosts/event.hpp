@@ -52,6 +52,8 @@ struct Answer {
   std::string for_agent;
   // The tool's output or the prompt, masked, in the shape it came in.
   std::optional<data::Value> masked;
+  // The tool's input, for the host to use in place of the agent's.
+  std::optional<data::Value> rewritten;
 };
 
 }  // namespace heed::hosts

@@ -26,6 +26,7 @@ data::Value spell_for_gemini(const Event& event, const Answer& answer) {
     const data::Value* const for_model = answer.masked->find("llmContent");
     add_decision(json, "deny", masked_result(for_model != nullptr ? *for_model : *answer.masked));
   }
+  if (answer.rewritten) event_output(json, event).set("tool_input", *answer.rewritten);
   add_notes(json, event, answer);
   return json;
 }
@@ -40,6 +41,7 @@ constexpr Host gemini{
     .mcp_prefix = "mcp_",
     .mcp_separator = "_",
     .agent_folders = ".gemini/tmp/**/plans .gemini/tmp/*/memory .gemini/GEMINI.md",
+    .takes_rewrites = true,
     .takes_exit_2_for_failure = true,
     .spell = spell_for_gemini,
 };

@@ -48,6 +48,8 @@ struct Host {
   bool has_dialog = false;
   // A prompt that no person typed can be recognised.
   bool marks_generated_prompts = false;
+  // A hook can change a call's input, and still leave it to the host whether the call may run.
+  bool takes_rewrites = false;
   // Exit status 2 makes it warn the person that the hook is broken.
   bool takes_exit_2_for_failure = false;
   // The JSON for standard output; null for none.

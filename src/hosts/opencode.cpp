@@ -20,6 +20,7 @@ constexpr std::array opencode_tools{
 data::Value spell_for_opencode(const Event& /*event*/, const Answer& answer) {
   data::Value json;
   if (answer.decision == Answer::Decision::deny) add_decision(json, "deny", answer.reason);
+  if (answer.rewritten) json.set("args", *answer.rewritten);
   if (answer.masked) json.set("masked", *answer.masked);
   if (!answer.for_person.empty()) json.set("message", answer.for_person);
   return json;
@@ -34,6 +35,7 @@ constexpr Host opencode{
     .tools = opencode_tools,
     .mcp_separator = "_",
     .agent_folders = ".local/share/opencode/plans",
+    .takes_rewrites = true,
     .spell = spell_for_opencode,
 };
 

@@ -5,6 +5,9 @@
 #include "base/path.hpp"
 #include "data/json.hpp"
 #include "gate/chat.hpp"
+#include "gate/keeping.hpp"
+#include "gate/presence.hpp"
+#include "gate/rehearsing.hpp"
 #include "hosts/call.hpp"
 #include "hosts/payload.hpp"
 #include "hosts/wording.hpp"
@@ -89,6 +92,7 @@ Result<gate::Gate> open_gate(const Host& host, const Event& event, const Call& c
   places->own_files.insert(places->own_files.end(), options.settings.begin(), options.settings.end());
   auto gate = gate::Gate::open(std::move(*places));
   if (!gate) return gate;
+  gate->serve_hook();
   analysis::Context& context = gate->context();
   context.deadline = options.deadline;
   context.agent_process = os::parent_process();
@@ -105,6 +109,31 @@ bool can_use_dialog(const Host& host, const Event& event, const config::Config& 
          report.declaration.empty() && attendance(host).value_or(true) && event.permission_mode != "dontAsk";
 }
 
+// Empty unless the call is inline code that `heed run --rehearse` can settle without a person.
+Result<std::optional<Answer>> send_to_rehearsal(const Host& host, const Event& event,
+                                                const HookOptions& options, gate::Gate& gate,
+                                                gate::Chat& chat, const Plan& plan) {
+  const auto call =
+      event.input["command"].text() == plan.command ? gate::rehearsing_call(gate, plan) : std::nullopt;
+  if (!call) return std::nullopt;
+  // Another host may be running this host's hooks. If it ignored the rewrite, the code would run unchecked.
+  const std::string running = gate::requester_from_environment().host;
+  if (!host.takes_rewrites || (!running.empty() && running != host.name)) {
+    return secrets::mask(*call) == *call ? std::optional(offered_rehearsal(*call)) : std::nullopt;
+  }
+  const Plan rewritten = gate.plan_command(*call);
+  if (gate.assess(rewritten).tier != Tier::l1) return std::nullopt;
+  const auto admission =
+      chat.admit(gate, rewritten, event.from_subagent ? "" : event.turn, hook_name(options));
+  if (!admission) return fail(admission.error());
+  if (!admission->may_execute) return std::nullopt;
+  Answer answer =
+      options.auto_allow ? Answer{Answer::Decision::allow, "heed rehearses this first."} : Answer();
+  answer.rewritten = event.input;
+  answer.rewritten->set("command", *call);
+  return answer;
+}
+
 Result<Answer> before_tool(const Host& host, const Event& event, const HookOptions& options,
                            gate::Chat& chat) {
   const Call call = call_of(host, event, os::variable("HOME").value_or("~"));
@@ -117,11 +146,18 @@ Result<Answer> before_tool(const Host& host, const Event& event, const HookOptio
   if (auto checked = recheck_approval(event, chat); !checked) return fail(checked.error());
   auto gate = open_gate(host, event, call, options, chat);
   if (!gate) return fail(gate.error());
-  const Plan plan =
+  Plan plan =
       gate->plan([&](const analysis::Context& context) { return plan_of(call, context); }, gate::Reach::hook);
   if (const auto unmeasured = gate->leave_to_run(plan, {std::string(host.name), event.session}))
     return sent_to_run(*unmeasured);
-  const auto admission = chat.admit(*gate, plan, event.from_subagent ? "" : event.turn, hook_name(options));
+  const consent::Requester requester = chat.conversation().requester;
+  if (call.shell_text) {
+    auto sent = send_to_rehearsal(host, event, options, *gate, chat, plan);
+    if (!sent) return fail(sent.error());
+    if (*sent) return std::move(**sent);
+    plan = gate::with_written_scripts_tried(*gate, std::move(plan), requester);
+  }
+  auto admission = chat.admit(*gate, plan, event.from_subagent ? "" : event.turn, hook_name(options));
   if (!admission) return fail(admission.error());
 
   const Report& report = admission->report;
@@ -140,16 +176,19 @@ Result<Answer> before_tool(const Host& host, const Event& event, const HookOptio
   if (!can_use_dialog(host, event, gate->config(), report)) {
     return held(report, *admission->request, host.marks_generated_prompts);
   }
+  // If the person agrees, the host runs the call without another word to heed.
+  if (auto prepared = gate->prepare_for(plan, requester, *admission); !prepared)
+    return fail(prepared.error());
   return chat.await_dialog(call.description, *admission->request).map([&] {
     return asked_in_dialog(report);
   });
 }
 
 Result<Answer> after_tool(const Host& host, const Event& event, gate::Chat& chat) {
+  const std::string call = call_of(host, event, os::variable("HOME").value_or("~")).description;
+  gate::note_executed(chat.state_directory(), chat.conversation().requester, call);
   if (!chat.awaits_dialog()) return Answer();
-  return chat.note_ran(call_of(host, event, os::variable("HOME").value_or("~")).description).map([] {
-    return Answer();
-  });
+  return chat.note_ran(call).map([] { return Answer(); });
 }
 
 Result<Answer> on_prompt(const Host& host, const Event& event, const HookOptions& options, gate::Chat& chat) {
@@ -184,7 +223,9 @@ Result<Answer> follow(const Host& host, const Event& event, const HookOptions& o
     case EventKind::after_tool: return after_tool(host, event, *chat);
     case EventKind::prompt: return on_prompt(host, event, options, *chat);
     case EventKind::stop: return on_stop(host, event, *chat);
-    default: ledger::forget_old_conversations(chat->state_directory());
+    default:
+      ledger::forget_old_conversations(chat->state_directory());
+      gate::forget_old_copies(chat->state_directory());
   }
   return Answer();
 }

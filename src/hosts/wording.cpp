@@ -124,6 +124,15 @@ Answer sent_to_run(const Report& report) {
               statement(report), text::printable(text::shell_quote(report.command)), no_workarounds)};
 }
 
+Answer offered_rehearsal(std::string_view call) {
+  return {.decision = Decision::deny,
+          .reason =
+              fmt::format("heed cannot read inline code, so nothing ran. There is no need to ask the person. "
+                          "Run this alternative, which tries the code in a sandbox first, and asks only "
+                          "if it must: {}",
+                          call)};
+}
+
 Answer asked_in_dialog(const Report& report) {
   return {.decision = Decision::ask, .reason = report.question};
 }

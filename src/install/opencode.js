@@ -70,6 +70,7 @@ export const Heed = async ({ client, directory } = {}) => {
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
       const answer = await send("tool.execute.before", sessionID, { tool, args });
       if (answer.decision === "deny") throw new Error(answer.reason);
+      if (answer.args) Object.assign(args, answer.args);
     },
 
     /** @type {(call: Call, result: Record<string, unknown>) => Promise<void>} */

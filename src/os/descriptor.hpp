@@ -11,7 +11,8 @@ namespace heed::os {
 // Owns a file descriptor.
 class Descriptor {
  public:
-  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
     std::swap(number_, other.number_);
@@ -24,7 +25,7 @@ class Descriptor {
   void close();
 
  private:
-  int number_;
+  int number_ = -1;
 };
 
 // An `internal` error that reads "cannot ACTION SUBJECT: " and then errno's text.

@@ -38,7 +38,9 @@ std::optional<FileInfo> info_at(int directory, const char* name) {
                   .size = static_cast<std::uint64_t>(status.st_size),
                   .inode = status.st_ino,
                   .modified = nanoseconds(status.st_mtim),
-                  .changed = nanoseconds(status.st_ctim)};
+                  .changed = nanoseconds(status.st_ctim),
+                  .group = status.st_gid,
+                  .device = static_cast<std::uint32_t>(status.st_dev)};
 }
 
 Descriptor open_without_blocking(const std::string& path) {

@@ -20,6 +20,8 @@ struct FileInfo {
   // Nanoseconds since the Unix epoch: of the content, and of the inode.
   std::int64_t modified = 0;
   std::int64_t changed = 0;
+  std::uint32_t group = 0;
+  std::uint32_t device = 0;
 };
 
 struct DirectoryEntry {

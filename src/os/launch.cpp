@@ -15,6 +15,7 @@
 #include <cstring>
 
 #include "os/child.hpp"
+#include "os/files.hpp"
 
 namespace heed::os {
 namespace {
@@ -100,6 +101,35 @@ Result<Answer> run_collecting(const Launch& launch, std::size_t limit) {
   for (int reads = 0; reads < 16 && collect(0);) ++reads;
   answer.exit_code = exit_code_of(status);
   return answer;
+}
+
+Result<int> run_attached(const Launch& launch) {
+  const SignalRelay signals;
+  const pid_t child = signals.source ? fork() : -1;
+  if (child < 0) return system_failure("start", launch.arguments.at(0));
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signals.restore();
+    become(launch);
+  }
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    pollfd ready{signals.source.number(), POLLIN};
+    poll(&ready, 1, -1);
+    signals.pass_on(child);
+  }
+  return exit_code_of(status);
+}
+
+void remove_in_background(const std::string& path) {
+  const pid_t child = fork();
+  if (child > 0) waitpid(child, nullptr, 0);
+  if (child != 0) return;
+  // Whoever reads this process's output must not wait for the removal, nor must its locks.
+  close_range(0, ~0U, 0);
+  setsid();
+  if (fork() == 0) remove_all(path);
+  _exit(0);
 }
 
 Result<Descriptor> inheritable_file(std::string_view bytes) {

@@ -24,6 +24,12 @@ struct Launch {
 // Runs it as a child, passes signals on to it, and keeps the first `limit` bytes of each output.
 Result<Answer> run_collecting(const Launch& launch, std::size_t limit);
 
+// The same, with this process's own streams. Gives the exit status.
+Result<int> run_attached(const Launch& launch);
+
+// Leaves a process behind to remove a large tree, which can take minutes.
+void remove_in_background(const std::string& path);
+
 // A file in memory that a launched command inherits, and can read as /dev/fd/NUMBER.
 Result<Descriptor> inheritable_file(std::string_view bytes);
 

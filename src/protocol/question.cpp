@@ -108,7 +108,8 @@ std::string statement(const Report& report) {
 
 std::string question(const Report& report) {
   const std::string message = report.message.empty() ? "" : shown(report.message, sentence_bytes) + " ";
-  return fmt::format("{} {}Confirm?", statement(report), message);
+  const std::string copy_note = report.copy_note.empty() ? "" : report.copy_note + " ";
+  return fmt::format("{} {}{}Confirm?", statement(report), copy_note, message);
 }
 
 std::string naming_request(std::string_view question, std::string_view token) {

@@ -61,6 +61,8 @@ struct Report {
   std::optional<Handoff> handoff;
   std::optional<Outcome> result;
   std::string undo_id;
+  // The sentence of the question that says whether a copy will be kept.
+  std::string copy_note;
   std::optional<Error> error;
   // Further top-level fields, such as a preview's.
   data::Value details;

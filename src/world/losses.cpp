@@ -61,6 +61,7 @@ class LossCounter {
                                          return true;
                                        });
     losses_[removal.step].incomplete |= !complete;
+    losses_[removal.step].taken.is_partial |= !complete;
     note_origin(removal, removal.content.root);
     for (const auto& [name, node] : removal.content.below) {
       if (node) note_origin(removal, *node);
@@ -87,6 +88,7 @@ class LossCounter {
     taken.bytes += file.info.size;
     const std::string& source = file.origin.empty() ? path : file.origin;
     const Holders::Copy copy = holders_.copy_of(file);
+    taken.has_other_copies |= copy != Holders::Copy::none;
     if (copy == Holders::Copy::lasting || survey_.is_scratch(path::parent(source)))
       return keep(removal, path);
     Repository* repository = survey_.repository_around(path::parent(source));

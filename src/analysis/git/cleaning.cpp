@@ -69,7 +69,8 @@ void action::git_clean(Call& call, const Step& step) {
   }
   for (auto directory = entered.rbegin(); directory != entered.rend(); ++directory) {
     const auto entries = call.tree().list(*directory);
-    if (entries && entries->empty()) call.tree().put(*directory, std::nullopt);
+    if (entries && entries->empty())
+      take_out(call, work_tree->step(), *directory, *call.tree().find(*directory));
   }
 }
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/result.hpp"
+
+// Duplicating and comparing files. None of these follows a final symlink, or replaces what is there.
+namespace heed::os {
+
+// An owner-only copy. Where the file system can, it shares the original's blocks until either changes.
+Result<> copy_file(const std::string& from, const std::string& to);
+// A second name for a file that has only one. False where that is not so, or not possible.
+bool link_sole_name(const std::string& from, const std::string& to);
+Result<> make_symlink(const std::string& target, const std::string& path);
+
+Result<> set_permissions(const std::string& path, std::uint32_t permissions);
+Result<> set_modified(const std::string& path, std::int64_t nanoseconds);
+// Only root can give a file away, so a failure is no error.
+void try_set_owner(const std::string& path, std::uint32_t owner, std::uint32_t group);
+// A file's content, or a directory's entries.
+Result<> sync_entry(const std::string& path);
+Result<> sync_file_system(const std::string& directory);
+// False if it is no empty directory.
+bool remove_empty_directory(const std::string& path);
+
+// A digest of a regular file's bytes, however many there are.
+Result<std::string> digest_file(const std::string& path);
+bool same_content(const std::string& one, const std::string& other);
+// Whether its user and group are this process's.
+bool is_own(const std::string& path);
+bool has_extended_attribute(const std::string& path, const char* name);
+
+}  // namespace heed::os

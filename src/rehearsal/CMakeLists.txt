@@ -1,0 +1,1 @@
+heed_module(rehearsal USES world)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "os/clock.hpp"
+#include "rehearsal/rehearsal.hpp"
+
+namespace heed::rehearsal {
+
+// Objects to whatever would go differently in a real run, since a program may swallow the error that it gets
+// in the sandbox and carry on.
+class Watcher {
+ public:
+  Watcher(const Setup& setup, const Strings& overlays);
+
+  bool allows(const os::Attempt& attempt);
+  const os::Deadline& deadline() const { return deadline_; }
+  // The first one, as a sentence.
+  const std::string& objection() const { return objection_; }
+  // An overlay cannot rename a directory. `mv` then copies it, but other programs give up.
+  std::string unfinished_rename(const std::vector<world::Observed>& changes) const;
+
+ private:
+  using Real = std::optional<os::FileInfo>;
+
+  std::string objection_to(const os::Attempt& attempt);
+  std::string objection_to_reading(const std::string& path, const Real& real) const;
+  std::string objection_to_changing(const os::Attempt& attempt, const Real& real) const;
+  std::string shown(const std::string& path) const;
+
+  const Setup& setup_;
+  const Strings& overlays_;
+  os::Deadline deadline_;
+  std::string objection_;
+  std::set<std::string> renamed_directories_;
+};
+
+std::string space_limit_passed(const Setup& setup);
+
+}  // namespace heed::rehearsal

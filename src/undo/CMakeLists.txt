@@ -1,0 +1,1 @@
+heed_module(undo USES data world)

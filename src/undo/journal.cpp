@@ -1,0 +1,106 @@
+#include "undo/journal.hpp"
+
+#include <fmt/core.h>
+
+#include "base/digest.hpp"
+#include "base/path.hpp"
+#include "os/clock.hpp"
+#include "os/private_file.hpp"
+#include "undo/entries.hpp"
+
+namespace heed::undo {
+namespace {
+
+// Another version's journals are in another folder, and stay untouched.
+constexpr std::string_view journal_folder = "written-1";
+constexpr std::size_t most_journal_bytes = std::size_t{8} << 20;
+constexpr std::size_t fields_a_record = 4;
+constexpr std::int64_t second_nanoseconds = 1'000'000'000;
+// Where the host never said that a call had ended, what was written this soon after its start is its work.
+constexpr std::int64_t unreported_call_nanoseconds = 5 * second_nanoseconds;
+constexpr std::int64_t journal_nanoseconds = second_nanoseconds * 3600 * 24 * 30;
+
+std::string key_of(std::string_view call) { return Digest().add(call).hex().substr(0, 16); }
+
+// The mode is left out: a person's `chmod` adds no work to the file.
+std::string identity_of(const os::FileInfo& info) {
+  return fmt::format("{} {} {}", info.inode, info.size, info.modified);
+}
+
+}  // namespace
+
+Journal::Journal(const std::string& state_directory, std::string_view host, std::string_view conversation)
+    : path_(fmt::format("{}/{}/{}", state_directory, journal_folder,
+                        Digest().add(host).add(conversation).hex())) {
+  const std::string stored = os::read_file(path_, most_journal_bytes).value_or(std::nullopt).value_or("");
+  const auto fields = fields_of(stored);
+  if (fields.size() % fields_a_record != 0) return;
+  for (std::size_t i = 0; i < fields.size(); i += fields_a_record)
+    apply(fields[i], fields[i + 1], fields[i + 2], fields[i + 3]);
+}
+
+void Journal::apply(std::string_view kind, std::string_view subject, std::string_view call,
+                    std::string_view value) {
+  const std::string key(subject);
+  if (kind == "copy") copies_[key] = call;
+  if (kind == "sealed") copies_.erase(key);
+  if (kind == "other") files_[key] = {};
+  if (kind == "writing") files_[key] = {true, std::string(call), text::to_integer(value).value_or(0)};
+  if (kind == "own") files_[key] = {.is_own = true, .state = std::string(value)};
+}
+
+void Journal::add(std::string_view kind, std::string_view subject, std::string_view call,
+                  std::string_view value) {
+  apply(kind, subject, call, value);
+  news_ += fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}", '\0', kind, subject, call, value);
+}
+
+bool Journal::owns(const std::string& path) const {
+  const auto known = files_.find(path);
+  const auto info = known != files_.end() && known->second.is_own ? os::file_info(path) : std::nullopt;
+  if (!info || info->type == os::FileType::directory) return false;
+  const File& file = known->second;
+  return file.call.empty() ? identity_of(*info) == file.state
+                           : info->changed < file.since + unreported_call_nanoseconds;
+}
+
+void Journal::note_writing(const std::string& path, bool is_own, std::string_view call) {
+  if (is_own) return add("writing", path, key_of(call), std::to_string(os::now_nanoseconds()));
+  const auto known = files_.find(path);
+  if (known == files_.end() || known->second.is_own) add("other", path, "", "");
+}
+
+void Journal::note_copy(const std::string& id, std::string_view call) { add("copy", id, key_of(call), ""); }
+
+Strings Journal::note_end(std::string_view call) {
+  Strings ids;
+  if (files_.empty() && copies_.empty()) return ids;
+  const std::string key = key_of(call);
+  for (const auto& [path, file] : files_) {
+    if (file.call != key) continue;
+    const auto info = os::file_info(path);
+    add(info ? "own" : "other", path, "", info ? identity_of(*info) : "");
+  }
+  for (const auto& [id, awaited] : copies_) {
+    if (awaited == key) ids.push_back(id);
+  }
+  for (const std::string& id : ids) add("sealed", id, "", "");
+  return ids;
+}
+
+Result<> Journal::save() {
+  if (news_.empty()) return {};
+  return os::PrivateFile::open(path_, os::PrivateFile::Access::append)
+      .and_then([&](const os::PrivateFile& file) { return file.write(std::exchange(news_, {})); });
+}
+
+void Journal::forget_old(const std::string& state_directory) {
+  const std::string folder = path::join(state_directory, journal_folder);
+  for (const auto& entry :
+       os::list_directory(folder, os::Detail::full).value_or(std::vector<os::DirectoryEntry>())) {
+    if (os::now_nanoseconds() - entry.info.modified > journal_nanoseconds)
+      os::remove_all(path::join(folder, entry.name));
+  }
+}
+
+}  // namespace heed::undo
