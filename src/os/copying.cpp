@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
+#include <csignal>
 
 #include "base/digest.hpp"
 #include "os/descriptor.hpp"
@@ -102,6 +104,14 @@ bool same_content(const std::string& one, const std::string& other) {
   return for_each_block(open_entry(one), [&](const std::string& block) {
     return read_up_to(second.number(), block_bytes) == block;
   });
+}
+
+// A lease is refused for just that reason. It ends on closing, and until then its signal is one that is
+// ignored.
+bool is_being_written(const std::string& path) {
+  const Descriptor file = open_entry(path);
+  return fcntl(file.number(), F_SETSIG, SIGURG) == 0 && fcntl(file.number(), F_SETLEASE, F_RDLCK) != 0 &&
+         errno == EAGAIN;
 }
 
 bool is_own(const std::string& path) {

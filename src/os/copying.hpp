@@ -27,6 +27,8 @@ bool remove_empty_directory(const std::string& path);
 // A digest of a regular file's bytes, however many there are.
 Result<std::string> digest_file(const std::string& path);
 bool same_content(const std::string& one, const std::string& other);
+// Whether some process has the file open for writing. False where the system does not say.
+bool is_being_written(const std::string& path);
 // Whether its user and group are this process's.
 bool is_own(const std::string& path);
 bool has_extended_attribute(const std::string& path, const char* name);

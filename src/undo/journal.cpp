@@ -5,6 +5,7 @@
 #include "base/digest.hpp"
 #include "base/path.hpp"
 #include "os/clock.hpp"
+#include "os/copying.hpp"
 #include "os/private_file.hpp"
 #include "undo/entries.hpp"
 
@@ -26,6 +27,9 @@ std::string key_of(std::string_view call) { return Digest().add(call).hex().subs
 std::string identity_of(const os::FileInfo& info) {
   return fmt::format("{} {} {}", info.inode, info.size, info.modified);
 }
+
+// A file that the call left open, such as its server's log, goes on changing.
+std::string growing_identity_of(const os::FileInfo& info) { return std::to_string(info.inode); }
 
 }  // namespace
 
@@ -60,7 +64,7 @@ bool Journal::owns(const std::string& path) const {
   const auto info = known != files_.end() && known->second.is_own ? os::file_info(path) : std::nullopt;
   if (!info || info->type == os::FileType::directory) return false;
   const File& file = known->second;
-  return file.call.empty() ? identity_of(*info) == file.state
+  return file.call.empty() ? file.state == identity_of(*info) || file.state == growing_identity_of(*info)
                            : info->changed < file.since + unreported_call_nanoseconds;
 }
 
@@ -79,7 +83,10 @@ Strings Journal::note_end(std::string_view call) {
   for (const auto& [path, file] : files_) {
     if (file.call != key) continue;
     const auto info = os::file_info(path);
-    add(info ? "own" : "other", path, "", info ? identity_of(*info) : "");
+    const auto identify = info && info->type == os::FileType::regular && os::is_being_written(path)
+                              ? growing_identity_of
+                              : identity_of;
+    add(info ? "own" : "other", path, "", info ? identify(*info) : "");
   }
   for (const auto& [id, awaited] : copies_) {
     if (awaited == key) ids.push_back(id);

@@ -73,9 +73,10 @@ void follow_creation(Call& call, const Observed& change) {
   call.tree().put(at.path, at.node);
 }
 
-void follow_attributes(Call& call, const world::Location& at) {
+void follow_attributes(Call& call, const world::Location& at, const Observed& change) {
   const std::string operation = "change the attributes of";
-  if (at.path != call.session.places().workspace) guard_path(call, operation, at.path);
+  const bool is_only_touched = at.node && at.node->info.permissions == change.info.permissions;
+  if (!is_only_touched && at.path != call.session.places().workspace) guard_path(call, operation, at.path);
   record_change(call, operation, at, "Its content is kept.");
 }
 
@@ -94,7 +95,7 @@ void follow_observed(Call& call, const std::vector<Observed>& changes) {
     } else if (change.kind == Observed::Kind::replaced) {
       follow_replacement(call, at, change);
     } else {
-      follow_attributes(call, at);
+      follow_attributes(call, at, change);
     }
   }
   records.follow();

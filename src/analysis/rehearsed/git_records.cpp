@@ -37,8 +37,10 @@ class RecordsAfter {
       if (!is_packed) move_ref(repository, name, commit, loose, path::join(common, "logs/" + name));
     }
     const std::string log = now(path::join(common, "logs/refs/stash"));
+    const bool has_stash =
+        !now(path::join(common, "refs/stash")).empty() || text::contains(packed, " refs/stash\n");
     for (const std::string& commit : repository.stashes()) {
-      if (text::contains(log, " " + commit + " ") && !now(path::join(common, "refs/stash")).empty()) continue;
+      if (text::contains(log, " " + commit + " ") && has_stash) continue;
       std::erase(world().edit_history(repository).stashes, world::Stash{commit});
       world().releases.edit().push_back({step_, &repository, commit, true});
     }
