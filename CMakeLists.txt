@@ -9,6 +9,8 @@ include(cmake/modules.cmake)
 
 heed_add_subdirectories(src)
 add_subdirectory(server)
+add_subdirectory(sdk)
+heed_add_subdirectories(examples)
 
 if(HEED_TESTS)
   enable_testing()

@@ -9,6 +9,7 @@
 #include "analysis/rehearsed/files.hpp"
 #include "analysis/shell/walk.hpp"
 #include "base/limits.hpp"
+#include "data/json.hpp"
 
 namespace heed::analysis {
 namespace {
@@ -92,6 +93,21 @@ catalog::Step step_for(const FileOperation& operation, Call& call) {
   return with(is_edit ? Action::edit : Action::write);
 }
 
+Effect undeclared_mcp_effect(const McpCall& call) {
+  const std::string object = call.tool + " on the MCP server " + call.server;
+  Effect effect = unknown_effect(object, "No declaration or rule says what it does.");
+  if (const auto level = call.claimed) {
+    effect = make_effect(level == Level::none ? EffectKind::read : EffectKind::change, Place::remote, *level,
+                         "run", object,
+                         level == Level::none         ? "The server says that it only reads."
+                         : level == Level::reversible ? "The server says that it destroys nothing."
+                                                      : "The server says that it may destroy data.");
+    effect.danger.source = Source::tool;
+  }
+  if (!call.shown_arguments.empty()) effect.consequence += " Its arguments: " + call.shown_arguments + ".";
+  return effect;
+}
+
 }  // namespace
 
 Plan analyse_command(std::string_view shell_text, const Context& context) {
@@ -123,6 +139,18 @@ Plan analyse_observed(std::string_view command, const std::vector<world::Observe
   });
 }
 
+McpCall mcp_call_of(std::string_view server, std::string_view tool, const data::Value& arguments) {
+  McpCall call{.server = std::string(server), .tool = std::string(tool)};
+  const auto add = [&](const std::string& key, const data::Value& value) {
+    call.arguments.emplace_back(key, value.is_string() ? value.text() : data::to_json(value));
+  };
+  for (const auto& [key, value] : arguments.members()) {
+    if (!value.is_array() && !value.is_null()) add(key, value);
+    for (const data::Value& item : value.items()) add(key, item);
+  }
+  return call;
+}
+
 Plan analyse_mcp_call(std::string_view description, const McpCall& call, const Context& context) {
   const std::string tool = "mcp:" + call.server;
   Values words{known(tool), known(call.tool)};
@@ -130,8 +158,7 @@ Plan analyse_mcp_call(std::string_view description, const McpCall& call, const C
   return make_plan(description, context, [&](Session& session, State state) {
     auto states = call.tool.starts_with('-') ? std::nullopt : run_declared(session, tool, words, state);
     if (states) return std::move(*states);
-    Call{session, state, tool, call.tool}.record(unknown_effect(
-        call.tool + " on the MCP server " + call.server, "No declaration or rule says what it does."));
+    Call{session, state, tool, call.tool}.record(undeclared_mcp_effect(call));
     return only(std::move(state));
   });
 }

@@ -6,12 +6,15 @@
 #include <string_view>
 
 #include "catalog/catalog.hpp"
+#include "data/value.hpp"
 #include "effects/plan.hpp"
 #include "os/clock.hpp"
+#include "registered/registry.hpp"
 #include "world/observed.hpp"
 #include "world/places.hpp"
 
-// Turns what an agent wants to do into a plan. It changes nothing and runs nothing but read-only git.
+// Turns what an agent wants to do into a plan. It changes nothing and runs nothing but read-only git
+// and the dry runs of registered tools.
 // It cannot fail: whatever goes wrong becomes an `unknown` effect.
 namespace heed::analysis {
 
@@ -25,6 +28,7 @@ struct Context {
   std::optional<int> agent_process;
   // NAME=VALUE that the host puts in the environment of all it starts, so it marks the agent's orphans too.
   std::string agent_marker;
+  std::vector<registered::Program> registered_programs;
 };
 
 Plan analyse_command(std::string_view shell_text, const Context& context);
@@ -52,7 +56,13 @@ struct McpCall {
   std::string tool;
   // An array gives one pair per item; a value that is no string is given as JSON.
   std::vector<std::pair<std::string, std::string>> arguments;
+  // The level that a trusted server gives the tool. It counts where no declaration names the server.
+  std::optional<Level> claimed;
+  // For the question: masked, and cut to a length that a person will read.
+  std::string shown_arguments;
 };
+
+McpCall mcp_call_of(std::string_view server, std::string_view tool, const data::Value& arguments);
 
 // Judged by the declaration of "mcp:SERVER". The effects' `tool` is that name, and their `command` the
 // tool's.

@@ -7,6 +7,7 @@
 #include "analysis/actions/dispatch.hpp"
 #include "analysis/actions/probing.hpp"
 #include "analysis/actions/scripts.hpp"
+#include "analysis/registered_tools.hpp"
 #include "analysis/shell/paths.hpp"
 #include "base/path.hpp"
 #include "os/capture.hpp"
@@ -69,6 +70,7 @@ States run_by_name(Session& session, std::string_view name, const Values& words,
 }
 
 States run_by_path(Session& session, const Value& program, const Values& words, State state) {
+  if (auto states = run_registered(session, program, words, state)) return std::move(*states);
   const std::string name(path::name(program.text));
   Call call{session, state, program.text, "", "", &words};
   const auto in_system_directory = [&](std::string_view file) {
@@ -186,6 +188,7 @@ States run_program(Session& session, const Values& words, State state) {
     if (state.world.tree.locate(file, world::Follow::yes).node)
       return run_by_path(session, known(file), words, std::move(state));
   }
+  if (auto states = run_registered(session, program, words, state)) return std::move(*states);
   return run_by_name(session, program.text, words, std::move(state));
 }
 

@@ -17,6 +17,7 @@ namespace heed::cli {
   COMMAND(log)       \
   COMMAND(tools)     \
   COMMAND(trust)     \
+  COMMAND(mcp)       \
   COMMAND(mask)      \
   COMMAND(install)   \
   COMMAND(uninstall) \

@@ -120,6 +120,7 @@ Result<int> execute(Attempt& done, const Errand& errand, const consent::Requeste
     if (auto used = errand.execution.use(*saved, done.gate.ledger().directory()); !used)
       return fail(used.error());
   }
+  errand.execution.pass_tokens(done.admission.tool_tokens);
   Report& report = done.admission.report;
   const auto outcome =
       !errand.json ? execute_as_text(done, errand.execution).map([](int status) { return Outcome{status}; })

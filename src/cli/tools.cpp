@@ -8,13 +8,16 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/tools_lint.hpp"
+#include "cli/tools_registered.hpp"
 #include "cli/tools_text.hpp"
 #include "os/terminal.hpp"
 
 namespace heed::cli {
 namespace {
 
-constexpr std::string_view tools_usage = "list | show NAME [SUBCOMMAND...] | lint [--builtin] FILE...";
+constexpr std::string_view tools_usage =
+    "list | show NAME [SUBCOMMAND...] | lint [--builtin] FILE... | add PATH | remove NAME | verify PATH [-- "
+    "ARG...]";
 
 tl::unexpected<Error> tools_misuse(std::string message) {
   return fail(ErrorCode::usage, std::move(message), fmt::format("Usage: heed tools {}", tools_usage));
@@ -50,15 +53,21 @@ Result<int> run_tools(const Arguments& arguments) {
   const std::string verb = words.empty() ? "list" : words[0];
   const Strings rest(words.begin() + (words.empty() ? 0 : 1), words.end());
   const bool built_in = arguments.has("--builtin");
+  if (arguments.has("--samples") && verb != "verify")
+    return tools_misuse("--samples belongs to `heed tools verify`");
+  if (built_in && verb != "lint") return tools_misuse("--builtin belongs to `heed tools lint`");
+  if (verb == "add") return add_tool(rest, arguments);
+  if (verb == "remove") return remove_tool(rest, arguments);
+  if (verb == "verify") return verify_tool(rest, arguments);
   if (verb == "lint") {
     if (rest.empty() && !built_in) return tools_misuse("`heed tools lint` needs a file, or --builtin");
     return lint_declarations(rest, built_in, arguments.json);
   }
   if (verb != "list" && verb != "show") {
-    return tools_misuse(fmt::format("there is no `heed tools {}`{}", verb,
-                                    catalog::did_you_mean(verb, {"list", "show", "lint"})));
+    return tools_misuse(
+        fmt::format("there is no `heed tools {}`{}", verb,
+                    catalog::did_you_mean(verb, {"list", "show", "lint", "add", "remove", "verify"})));
   }
-  if (built_in) return tools_misuse("--builtin belongs to `heed tools lint`");
   if (verb == "list" && !rest.empty()) return tools_misuse("`heed tools list` takes no name");
   if (verb == "show" && rest.empty()) return tools_misuse("`heed tools show` needs a tool's name");
   const auto gate = open_gate();
@@ -69,18 +78,21 @@ Result<int> run_tools(const Arguments& arguments) {
 
 constexpr auto tools_options = std::to_array<Option>({
     {"--builtin", "With lint: run the examples of every built-in declaration"},
+    {"--samples", "With verify: a file of the tool's arguments, one invocation a line", Option::Takes::value,
+     "FILE"},
 });
 
 }  // namespace
 
 extern constexpr Command tools_command{
     .name = "tools",
-    .summary = "List and show what heed knows about tools, or test a declaration",
+    .summary = "Show what heed knows about tools, register one, or test one",
     .usage = tools_usage,
     .options = tools_options,
     .most_operands = SIZE_MAX,
     .examples =
-        "heed tools list\nheed tools show git push\nheed tools lint ~/.config/heed/tools/widgets.toml",
+        "heed tools list\nheed tools show git push\nheed tools lint ~/.config/heed/tools/widgets.toml\n"
+        "heed tools add build/models\nheed tools verify build/models",
     .run = run_tools};
 
 }  // namespace heed::cli

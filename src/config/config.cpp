@@ -75,6 +75,13 @@ void add_declarations(Config& config, const Folder& folder, bool tighten_only) {
   }
 }
 
+void add_registrations(Config& config, const Folder& folder) {
+  for (const File& file : folder.files) {
+    if (is_registration(file.name))
+      config.registrations.push_back({path::join(folder.path, file.name), file.text});
+  }
+}
+
 void resolve_rule_paths(Config& config, const Sources& sources) {
   for (Rule& rule : config.rules) {
     for (Condition& condition : rule.conditions) {
@@ -109,6 +116,8 @@ Result<Config> load(const Sources& sources) {
   add_declarations(config, *user_folder, false);
   add_declarations(config, *workspace_folder, !layers.workspace_may_loosen);
   add_declarations(config, *administrator_folder, false);
+  add_registrations(config, *administrator_folder);
+  add_registrations(config, *user_folder);
   config.workspace_trusted = is_trusted(layers, sources, config.preset);
   config.workspace_trustable =
       config.workspace_trusted || (!sources.workspace.empty() && !layers.administrator.trusted_workspaces);

@@ -84,6 +84,8 @@ struct Config {
   std::vector<ExternalCommand> external_commands;
   // In the order in which to add them to the catalog, so that the administrator's replace the others.
   std::vector<DeclarationFile> declarations;
+  // What `heed tools add` wrote. A workspace can register nothing.
+  std::vector<DeclarationFile> registrations;
 
   // The workspace's own code may run.
   bool workspace_trusted = false;

@@ -56,6 +56,8 @@ std::string Folder::digest() const {
 
 bool is_declaration(const File& file) { return is_declaration_name(file.name); }
 
+bool is_registration(std::string_view name) { return glob::matches_path("tools/[!.]*.registered", name); }
+
 Result<Folder> read_settings_folder(const std::string& path) {
   Folder folder{.path = path};
   if (!os::is_directory(path)) return folder;
@@ -64,7 +66,7 @@ Result<Folder> read_settings_folder(const std::string& path) {
   const auto names = names_in(folder, "tools/");
   if (!names) return fail(names.error());
   for (const std::string& name : *names) {
-    if (!is_declaration_name(name)) continue;
+    if (!is_declaration_name(name) && !is_registration(name)) continue;
     if (const auto added = add_file(folder, name); !added) return fail(added.error());
   }
   return folder;

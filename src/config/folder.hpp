@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/result.hpp"
@@ -21,11 +22,12 @@ struct Folder {
   std::string digest() const;
 };
 
-// config.toml and tools/*.toml. An absent folder has no files.
+// config.toml, tools/*.toml and tools/*.registered. An absent folder has no files.
 Result<Folder> read_settings_folder(const std::string& path);
 // Every file in the workspace's `.heed/`.
 Result<Folder> read_workspace_folder(const std::string& workspace);
 
 bool is_declaration(const File& file);
+bool is_registration(std::string_view name);
 
 }  // namespace heed::config

@@ -44,6 +44,16 @@ enum class Place {
   remote,
 };
 
+// What a registered tool's dry run gave for executing its plan. It is never shown or stored.
+struct ToolToken {
+  std::string token;
+  // The tool's own name for the plan; empty if it gives none.
+  std::string plan_id;
+  // The call as it was written, and with the token.
+  Strings words;
+  Strings confirmed_words;
+};
+
 // One thing that a command would do.
 struct Effect {
   EffectKind kind = EffectKind::unknown;
@@ -90,6 +100,9 @@ struct Effect {
   std::shared_ptr<const Probe> probe;
   // The server or backend that a preview found behind the environment's name.
   std::string server;
+  // A declared L2 stands whatever a rule says, as it does when the tool itself has asked for approval.
+  bool binding = false;
+  std::optional<ToolToken> tool_token;
 };
 
 // What every source of knowledge produces, and all that policy sees.

@@ -6,6 +6,7 @@
 #include "gate/grants.hpp"
 #include "gate/reporting.hpp"
 #include "gate/review.hpp"
+#include "gate/tool_tokens.hpp"
 #include "ledger/denial_mark.hpp"
 #include "policy/reviewers.hpp"
 #include "protocol/question.hpp"
@@ -76,13 +77,18 @@ struct Passage {
     return recorded;
   }
 
+  Result<> release_tool_tokens() {
+    admission.tool_tokens = tool_tokens_in(plan);
+    return leave_tool_tokens(admission.tool_tokens, ledger.directory());
+  }
+
   Result<> pass_on_grant(const std::string& id) {
     admission.report.error.reset();
     admission.report.alternative.clear();
     auto recorded =
         record(options.dry_run ? Event::simulated : Event::executed, id, "Under an `always` grant.");
     admission.may_execute = recorded && !options.dry_run;
-    return recorded;
+    return admission.may_execute ? release_tool_tokens() : recorded;
   }
 
   // The refusal stands, and is the answer, even if it cannot be recorded.
@@ -124,7 +130,7 @@ struct Passage {
       if (options.dry_run) return record(Event::simulated, spent->token, {});
       admission.request = std::move(*spent);
       admission.may_execute = true;
-      return {};
+      return release_tool_tokens();
     }
     report.error = spent.error();
     report.error->message = secrets::mask(report.error->message);

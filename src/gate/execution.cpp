@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gate/saved_plans.hpp"
+#include "gate/tool_tokens.hpp"
 #include "os/environment.hpp"
 #include "secrets/secrets.hpp"
 
@@ -76,6 +77,7 @@ Result<Execution> Execution::prepare(const Invocation& invocation, const world::
     execution.script_ = std::move(*file);
   }
   execution.launch_.arguments = {"bash", "--norc", "--noprofile", "-c", "--", std::move(script)};
+  execution.is_shell_text_ = true;
   return execution;
 }
 
@@ -83,6 +85,18 @@ Result<> Execution::use(const SavedPlan& plan, const std::string& state) {
   return substitute_plan(launch_, plan, state).map([&](os::Descriptor file) {
     saved_plan_ = std::move(file);
   });
+}
+
+void Execution::pass_tokens(const std::vector<ToolToken>& tokens) {
+  Strings& arguments = launch_.arguments;
+  if (is_shell_text_) arguments.back().insert(0, confirming_functions(tokens));
+  for (const ToolToken& token : tokens) {
+    // Behind a wrapper such as `timeout`, the tool's words are the last ones.
+    const auto own = std::ranges::find_end(arguments, token.words);
+    if (is_shell_text_ || own.empty() || own.end() != arguments.end()) continue;
+    arguments.erase(own.begin(), own.end());
+    arguments.insert(arguments.end(), token.confirmed_words.begin(), token.confirmed_words.end());
+  }
 }
 
 Outcome outcome_of(const os::Answer& answer) {

@@ -5,6 +5,7 @@
 #include "base/result.hpp"
 #include "base/text.hpp"
 #include "effects/probe.hpp"
+#include "effects/plan.hpp"
 #include "os/descriptor.hpp"
 #include "os/launch.hpp"
 #include "protocol/report.hpp"
@@ -27,6 +28,8 @@ class Execution {
 
   // Applies the plan in place of the call that it previews. `state` is heed's state directory.
   Result<> use(const SavedPlan& plan, const std::string& state);
+  // Adds `--confirm` to the calls of registered tools.
+  void pass_tokens(const std::vector<ToolToken>& tokens);
 
   // The command takes over this process.
   [[noreturn]] void pass_through() const { os::become(launch_); }
@@ -41,6 +44,7 @@ class Execution {
 
  private:
   os::Launch launch_;
+  bool is_shell_text_ = false;
   // Holds shell text that is too long to be an argument.
   os::Descriptor script_;
   os::Descriptor saved_plan_;

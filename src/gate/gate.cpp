@@ -25,8 +25,13 @@ Result<std::unique_ptr<catalog::Catalog>> catalog_with(const config::Config& con
 }
 
 analysis::Context with_catalog(const analysis::Context& context, const catalog::Catalog& catalog) {
-  return {catalog,           context.places,        context.deadline,
-          context.denied_at, context.agent_process, context.agent_marker};
+  return {catalog,
+          context.places,
+          context.deadline,
+          context.denied_at,
+          context.agent_process,
+          context.agent_marker,
+          context.registered_programs};
 }
 
 }  // namespace
@@ -46,6 +51,11 @@ Result<Gate> Gate::open(world::Places places) {
   auto catalog = catalog_with(*config, false);
   if (!catalog) return fail(catalog.error());
   Gate gate(std::move(*config), std::move(*catalog), std::move(places));
+  for (const config::DeclarationFile& file : gate.config_.registrations) {
+    auto program = registered::read_registration(file.text, file.path);
+    if (!program) return fail(program.error());
+    gate.context_.registered_programs.push_back(std::move(*program));
+  }
   if (std::ranges::any_of(gate.config_.declarations, &config::DeclarationFile::tighten_only)) {
     auto untrusted = catalog_with(gate.config_, true);
     if (!untrusted) return fail(untrusted.error());

@@ -39,6 +39,8 @@ struct Admission {
   std::shared_ptr<const SavedPlan> saved_plan;
   // `note_executed` has something to do once the plan has been executed.
   bool wants_ending = false;
+  // Of registered tools, once a person has approved.
+  std::vector<ToolToken> tool_tokens;
 };
 
 // The steps from an open request to execution, for a caller of `heed run`.

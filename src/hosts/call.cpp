@@ -108,18 +108,10 @@ Call patch_call(const Event& event) {
 }
 
 Call mcp_call(const Event& event, std::string_view server, std::string_view tool) {
-  analysis::McpCall mcp{.server = std::string(server), .tool = std::string(tool)};
-  const auto add = [&](const std::string& key, const data::Value& value) {
-    mcp.arguments.emplace_back(key, value.is_string() ? value.text() : data::to_json(value));
-  };
-  for (const auto& [key, value] : event.input.members()) {
-    if (!value.is_array() && !value.is_null()) add(key, value);
-    for (const data::Value& item : value.items()) add(key, item);
-  }
   // Arguments are shown whole or not at all: the masker might not know a secret that was cut.
   const std::string arguments = data::to_json(event.input);
   Call call{.description = describe_call(event, arguments.size() > shown_argument_bytes ? "{…}" : arguments),
-            .mcp = std::move(mcp)};
+            .mcp = analysis::mcp_call_of(server, tool, event.input)};
   if (!event.input.is_object() && !event.input.is_null()) call.doubt = "Its arguments are not a JSON object.";
   return call;
 }

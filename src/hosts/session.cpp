@@ -8,6 +8,7 @@
 #include "gate/keeping.hpp"
 #include "gate/presence.hpp"
 #include "gate/rehearsing.hpp"
+#include "gate/tool_tokens.hpp"
 #include "hosts/call.hpp"
 #include "hosts/payload.hpp"
 #include "hosts/wording.hpp"
@@ -173,7 +174,8 @@ Result<Answer> before_tool(const Host& host, const Event& event, const HookOptio
   if (!admission->request || admission->request->state != consent::State::pending) {
     return fail(report.error.value_or(Error{.message = "the gate gave no reason"}));
   }
-  if (!can_use_dialog(host, event, gate->config(), report)) {
+  // After a dialog the command runs at once, with no moment at which to hand a tool its token.
+  if (!can_use_dialog(host, event, gate->config(), report) || !gate::tool_tokens_in(plan).empty()) {
     return held(report, *admission->request, host.marks_generated_prompts);
   }
   // If the person agrees, the host runs the call without another word to heed.

@@ -77,6 +77,7 @@ Result<Answer> capture(const Query& query) {
   }
   if (const auto exit_code = too_long() ? std::nullopt : await_exit_code(*child, query.deadline)) {
     answer.exit_code = *exit_code;
+    answer.read_input = lseek(input.number(), 0, SEEK_CUR) > 0;
     return answer;
   }
   kill(-*child, SIGKILL);

@@ -26,6 +26,8 @@ struct Answer {
   int exit_code = 0;
   std::string output;
   std::string errors;
+  // Of a query: it took some of its input.
+  bool read_input = false;
 };
 
 // Runs it in a session of its own, so without a terminal. Fails if it cannot start, outlasts the deadline

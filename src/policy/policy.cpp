@@ -23,7 +23,7 @@ std::optional<Verdict> fixed_verdict(const Effect& effect) {
   }
   if (effect.declared_tier > Tier::l2) return Verdict{*effect.declared_tier, "declared.tier"};
   if (!effect.declaration.empty()) return Verdict{Tier::l2, "default.declaration"};
-  if (effect.declared_tier == Tier::l2 && effect.danger.source == Source::tool) {
+  if (effect.declared_tier == Tier::l2 && (effect.binding || effect.danger.source == Source::tool)) {
     return Verdict{Tier::l2, "declared.tier"};
   }
   return std::nullopt;

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.workspace import ROOT
+from support.workspace import ROOT, read_report
 
 CASES = ROOT / "tests/cases"
 
@@ -14,7 +14,7 @@ def tiers(space, commands):
     lines = [json.dumps({"command": command, "cwd": str(space.project)}) for command in commands]
     reports = space.heed("check", "--batch", stdin="\n".join(lines)).stdout.splitlines()
     assert len(reports) == len(commands)
-    return [json.loads(report)["tier"] for report in reports]
+    return [read_report(report)["tier"] for report in reports]
 
 
 @pytest.mark.parametrize("trusted", [False, True])

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.hooks import CHAT_ONLY, HOSTS, Conversation
+from support.workspace import read_report
 
 DELETE = "rm -rf data"
 WIDGETS = """
@@ -191,7 +192,7 @@ def test_a_request_from_heed_run_is_confirmed_in_chat(chat, host, env):
 
     chat = on(host, chat)
     assert chat.shell("heed run --require-approval -- ls").passed
-    report = json.loads(run().stdout)
+    report = read_report(run().stdout)
     token = report["confirm_token"]
     chat.stop(report["question"])
     on(host, chat, "session-2").say(f"confirm {token}")

@@ -7,12 +7,12 @@ import subprocess
 import pytest
 
 from support.gate import declare_widgets, state
-from support.workspace import HEED
+from support.workspace import HEED, read_report
 
 
 def test_the_report_on_a_loss(space):
     done = space.heed("check", "--output", "json", "--", "rm", "-rf", "data")
-    report = json.loads(done.stdout)
+    report = read_report(done.stdout)
     assert done.returncode == 75 and not state(space).exists()
     assert report["danger"] == report["operations"][0]["danger"] == {
         "level": "irreversible", "scope": "collection", "cascade": True, "source": "measured",
@@ -80,7 +80,7 @@ def test_a_batch_answers_every_line(pristine):
     lines = [json.dumps({"command": "rm app.py", "cwd": str(pristine.project / "src")}) + "\r", "", "not json",
              json.dumps({"cwd": "."}), json.dumps({"command": "ls", "cwd": "/no/such"}), json.dumps({"command": "ls"})]
     done = pristine.heed("check", "--batch", "--preview", stdin="\ufeff" + "\n".join(lines))
-    reports = [json.loads(line) for line in done.stdout.splitlines()]
+    reports = [read_report(line) for line in done.stdout.splitlines()]
     assert [(report["requires_approval"], report.get("error", {}).get("code")) for report in reports] == [
         (True, "confirmation_required"), (True, "usage"), (True, "usage"), (True, "usage"), (False, None)]
     assert reports[1]["error"]["message"].startswith("line 3: ") and done.returncode == 75
@@ -90,13 +90,13 @@ def test_a_batch_answers_before_its_input_ends(pristine):
     with subprocess.Popen([HEED, "check", "--batch"], cwd=pristine.project, env=pristine.env, text=True, bufsize=1,
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdin.write('{"command": "ls"}\n')
-        assert json.loads(process.stdout.readline())["tier"] == "L1"
+        assert read_report(process.stdout.readline())["tier"] == "L1"
     assert process.returncode == 0
 
 
 @pytest.mark.parametrize("text", ["[ -f x ]", "[a,b]", "-x", "", " a  b ", "'a'", "{}", "é"])
 def test_shell_text_arrives_as_given(pristine, text):
-    assert json.loads(pristine.heed("check", "--json", "-c", text).stdout)["command"] == text
+    assert read_report(pristine.heed("check", "--json", "-c", text).stdout)["command"] == text
 
 
 @pytest.mark.parametrize("words, says", [
@@ -122,13 +122,13 @@ def test_wrong_usage(pristine, words, says):
     done = pristine.heed(*words.split())
     assert (done.returncode, done.stdout) == (64, "") and says in done.stderr
     done = pristine.heed("--json", *words.split())
-    assert (done.returncode, json.loads(done.stdout)["error"]["code"]) == (64, "usage")
+    assert (done.returncode, read_report(done.stdout)["error"]["code"]) == (64, "usage")
 
 
 def test_a_bad_configuration_stops_everything(space):
     space.configure('mdoe = "audit"\n')
     done = space.heed("run", "--output=json", "--", "touch", "new")
-    answer = json.loads(done.stdout)
+    answer = read_report(done.stdout)
     assert (done.returncode, answer["error"]["code"], answer["requires_approval"]) == (78, "bad_config", True)
     assert "config.toml:1" in answer["error"]["message"] and not (space.project / "new").exists()
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support.workspace import HEED
+from support.workspace import HEED, read_report
 
 
 def rule(**fields):
@@ -100,14 +100,14 @@ def test_the_administrators_floor_holds(space):
     if space.run(*sandbox, "true").returncode != 0:
         pytest.skip("this machine allows no user namespaces")
     done = space.run(*sandbox, HEED, "run", "--json", "--", "rm", "-rf", "data")
-    assert (done.returncode, json.loads(done.stdout)["rule"]) == (75, "administrator.floor")
+    assert (done.returncode, read_report(done.stdout)["rule"]) == (75, "administrator.floor")
 
 
 def test_the_external_command_reads_the_report_and_only_tightens(space):
     space.configure(external(space, """cat >seen; echo '{"tier": "L4", "message": "Friday."}'"""))
     report = space.check("echo password=hunter2")
     assert (report["tier"], report["rule"], report["message"]) == ("L4", "external", "Friday.")
-    assert json.loads((space.home / ".config/heed/seen").read_text())["command"] == "echo password=****"
+    assert read_report((space.home / ".config/heed/seen").read_text())["command"] == "echo password=****"
     space.configure(external(space, """echo '{"tier": "L1"}'"""))
     assert verdict(space, "rm -rf data") == ("L2", "default.irreversible")
     space.configure(external(space, ""))

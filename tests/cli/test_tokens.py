@@ -11,7 +11,7 @@ import pytest
 
 from support.gate import MARK, declare_widgets, hold, marks, outcome, records, run, state
 from support.terminal import Terminal, approve
-from support.workspace import HEED
+from support.workspace import HEED, read_report
 
 
 def test_an_approved_token_runs_once(space):
@@ -80,7 +80,7 @@ def test_a_token_is_for_one_command_in_one_directory(space):
 def test_a_target_that_gained_a_file(space):
     def remove_data(*flags):
         sandbox = ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--bind", space.root, space.root, "--unshare-net"]
-        return json.loads(space.run(*sandbox, HEED, "run", "--json", *flags, "--", "rm", "-rf", "data").stdout)
+        return read_report(space.run(*sandbox, HEED, "run", "--json", *flags, "--", "rm", "-rf", "data").stdout)
 
     token = remove_data()["confirm_token"]
     approve(space, token)

@@ -2,6 +2,8 @@
 
 import json
 
+from support.workspace import read_report
+
 # Harmless, but held: it changes a file outside the workspace. Each execution leaves one line.
 MARK = "echo ran >> ~/marks"
 
@@ -14,7 +16,7 @@ def marks(space):
 def run(space, *flags, command=MARK, **options):
     """The exit status and the report."""
     done = space.heed("run", "--json", *flags, "-c", command, **options)
-    return done.returncode, json.loads(done.stdout)
+    return done.returncode, read_report(done.stdout)
 
 
 def outcome(space, *flags, **options):

@@ -6,9 +6,19 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import jsonschema
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HEED_BUILD", ROOT / "build")).resolve()
 HEED = str(BUILD / "heed")
+SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "docs/report.schema.json").read_text()))
+
+
+def read_report(text):
+    """Parses a report, and checks it against the published schema."""
+    report = json.loads(text)
+    SCHEMA.validate(report)
+    return report
 
 
 def build_sample(root):
@@ -58,4 +68,4 @@ class Workspace:
 
     def check(self, command, **options):
         """The report on a command, which is not executed."""
-        return json.loads(self.heed("check", "--json", "-c", "-", stdin=command, **options).stdout)
+        return read_report(self.heed("check", "--json", "-c", "-", stdin=command, **options).stdout)

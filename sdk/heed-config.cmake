@@ -1,0 +1,15 @@
+# find_package(heed) gives the target heed::sdk.
+foreach(heed_library IN ITEMS sodium sqlite3)
+  find_library(heed_${heed_library}_LIBRARY ${heed_library})
+  if(NOT heed_${heed_library}_LIBRARY)
+    set(heed_FOUND FALSE)
+    set(heed_NOT_FOUND_MESSAGE "heed's SDK needs lib${heed_library} (on Debian, lib${heed_library}-dev)")
+    return()
+  endif()
+  if(NOT TARGET archive::${heed_library})
+    add_library(archive::${heed_library} UNKNOWN IMPORTED)
+    set_target_properties(archive::${heed_library} PROPERTIES IMPORTED_LOCATION ${heed_${heed_library}_LIBRARY})
+  endif()
+endforeach()
+
+include(${CMAKE_CURRENT_LIST_DIR}/heed-targets.cmake)

@@ -1,0 +1,1 @@
+heed_module(mcp USES gate)

@@ -1,0 +1,148 @@
+#include "mcp/doorman.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/digest.hpp"
+#include "base/limits.hpp"
+#include "data/json.hpp"
+#include "gate/presence.hpp"
+#include "os/environment.hpp"
+#include "protocol/question.hpp"
+#include "secrets/secrets.hpp"
+
+namespace heed::mcp {
+namespace {
+
+constexpr std::int64_t fresh_milliseconds = 1000;
+constexpr std::size_t shown_value_bytes = 120;
+constexpr std::size_t shown_arguments_bytes = 1000;
+
+void sort_keys(data::Value& value) {
+  std::ranges::stable_sort(value.members(), {}, &data::Member::key);
+  for (data::Member& member : value.members()) sort_keys(member.value);
+  for (data::Value& item : value.items()) sort_keys(item);
+}
+
+// Short values first, so that a file's content does not crowd out its path. They are masked before they are
+// cut, since half a key may not be recognised.
+std::string shown_arguments(data::Value arguments) {
+  secrets::mask_strings(arguments);
+  Strings shown;
+  for (const auto& [key, value] : arguments.members()) {
+    shown.push_back(key + "=" + text::shorten(data::to_json(value), shown_value_bytes * 2));
+  }
+  std::ranges::stable_partition(shown,
+                                [](const std::string& one) { return one.size() <= shown_value_bytes; });
+  return text::shorten(text::join(shown, " "), shown_arguments_bytes);
+}
+
+}  // namespace
+
+Result<Doorman> Doorman::open(Server server) {
+  Doorman doorman(std::move(server));
+  doorman.requester_ = gate::requester_from_environment();
+  if (doorman.requester_.host.empty()) doorman.requester_.host = "mcp";
+  // Not this process's id: an approval must outlast a client that starts its server afresh for each call.
+  if (doorman.requester_.conversation.empty())
+    doorman.requester_.conversation = "mcp:" + doorman.server_.name;
+  if (auto opened = doorman.refresh(); !opened) return fail(opened.error());
+  return doorman;
+}
+
+Result<> Doorman::refresh() {
+  if (gate_ && !fresh_until_.passed()) return {};
+  auto opened = os::current_directory()
+                    .and_then([](const std::string& here) { return world::find_places(here); })
+                    .and_then(gate::Gate::open);
+  reads_.clear();
+  if (!opened) return fail(opened.error());
+  gate_ = std::make_unique<gate::Gate>(std::move(*opened));
+  fresh_until_ = os::Deadline::after_milliseconds(fresh_milliseconds);
+  return {};
+}
+
+std::string Doorman::digest_of(const data::Value& params) const {
+  data::Value arguments = params["arguments"].is_null() ? data::Value::object() : params["arguments"];
+  sort_keys(arguments);
+  return Digest()
+      .add(text::shell_join(server_.command))
+      .add(params["name"].text())
+      .add(data::to_json(arguments))
+      .hex();
+}
+
+std::string Doorman::describe(const data::Value& params) const {
+  const std::string arguments = shown_arguments(params["arguments"]);
+  return fmt::format("mcp:{} {}{}{}", server_.name, params["name"].text(), arguments.empty() ? "" : " ",
+                     arguments);
+}
+
+Result<gate::Admission> Doorman::admit(const data::Value& params, std::optional<Level> claimed) {
+  catch_up();
+  if (auto opened = refresh(); !opened) return fail(opened.error());
+  analysis::McpCall call = analysis::mcp_call_of(server_.name, params["name"].text(), params["arguments"]);
+  call.claimed = claimed;
+  call.shown_arguments = shown_arguments(params["arguments"]);
+  gate_->context().deadline = os::Deadline::after_milliseconds(std::int64_t{limits::hook_seconds} * 1000);
+  const std::string description = describe(params);
+  Plan plan = gate_->plan([&](const analysis::Context& context) {
+    return analysis::analyse_mcp_call(description, call, context);
+  });
+  // The description is cut and masked, and an approval must cover every byte.
+  plan.scripts.push_back(digest_of(params));
+
+  gate::AdmitOptions options{.requester = requester_, .agree_declaration = true};
+  if (const data::Value& token = params["_meta"]["heed/confirm"]; token.is_string())
+    options.token = token.text();
+  gate::Admission admission = gate_->admit(plan, options);
+  const Report& report = admission.report;
+  const bool arguments_matter =
+      gate_->whole_catalog().declares("mcp:" + server_.name) || !gate_->config().external_commands.empty();
+  if (admission.may_execute && report.tier == Tier::l1 && claimed == Level::none && !arguments_matter) {
+    reads_[call.tool] = report.rule;
+  }
+  return admission;
+}
+
+Result<consent::Request> Doorman::answer(const consent::Request& request, consent::Answer answer) {
+  return gate_->ledger().answer(request.token, {answer, consent::Channel::dialog});
+}
+
+std::string Doorman::how_to_proceed(const consent::Request& request) const {
+  if (gate_->config().approval.by == config::ApprovalBy::token) {
+    return fmt::format(R"(To go ahead, repeat the call with "heed/confirm": "{}" in its _meta.)",
+                       request.token);
+  }
+  return fmt::format(
+      "The call was not made. Put the question to the person, who answers with `heed approve {}`. Then "
+      "repeat "
+      "the call with the same arguments.",
+      short_token(request.token));
+}
+
+bool Doorman::waves_through(const data::Value& params) {
+  const auto read = reads_.find(params["name"].text());
+  if (read == reads_.end() || fresh_until_.passed() || params["_meta"].find("heed/confirm") != nullptr)
+    return false;
+  unrecorded_.emplace_back(params, read->second);
+  return true;
+}
+
+void Doorman::catch_up() {
+  for (const auto& [params, rule] : unrecorded_) {
+    const auto recorded = gate_->ledger().record({.event = ledger::Event::allowed,
+                                                  .command = describe(params),
+                                                  .directory = gate_->context().places.directory,
+                                                  .requester = requester_,
+                                                  .tier = Tier::l1,
+                                                  .level = Level::none,
+                                                  .rule = rule});
+    // The next call then meets the gate, which admits nothing that it cannot record.
+    if (!recorded) reads_.clear();
+  }
+  unrecorded_.clear();
+}
+
+}  // namespace heed::mcp

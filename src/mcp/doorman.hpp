@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/gate.hpp"
+
+namespace heed::mcp {
+
+struct Server {
+  Strings command;
+  // Rules know it as "mcp:NAME".
+  std::string name;
+  bool trust_annotations = false;
+};
+
+// Takes one server's tool calls to the gate, which it keeps open between them.
+class Doorman {
+ public:
+  static Result<Doorman> open(Server server);
+
+  const Server& server() const { return server_; }
+
+  // The same for two calls exactly when they name the same tool and arguments.
+  std::string digest_of(const data::Value& params) const;
+  // `claimed` is the level that the server's annotations give the tool.
+  Result<gate::Admission> admit(const data::Value& params, std::optional<Level> claimed);
+  Result<consent::Request> answer(const consent::Request& request, consent::Answer answer);
+  std::string how_to_proceed(const consent::Request& request) const;
+
+  // True for a read that the gate has just allowed, where the arguments have no bearing on the verdict.
+  // Its record is written by `catch_up`, while the server works.
+  bool waves_through(const data::Value& params);
+  void catch_up();
+  void forget_reads() { reads_.clear(); }
+
+ private:
+  explicit Doorman(Server server) : server_(std::move(server)) {}
+
+  Result<> refresh();
+  std::string describe(const data::Value& params) const;
+
+  Server server_;
+  consent::Requester requester_;
+  std::unique_ptr<gate::Gate> gate_;
+  // Until then, the configuration is taken to be as it was read.
+  os::Deadline fresh_until_;
+  // By tool, the rule that allowed it.
+  std::map<std::string, std::string, std::less<>> reads_;
+  // The parameters of calls that were waved through, each with its rule.
+  std::vector<std::pair<data::Value, std::string>> unrecorded_;
+};
+
+}  // namespace heed::mcp

@@ -1,0 +1,1 @@
+heed_module(registered USES catalog_engine effects os)

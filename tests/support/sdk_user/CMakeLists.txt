@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(queue LANGUAGES CXX)
+
+find_package(heed 0.1 REQUIRED)
+add_executable(queue queue.cpp)
+target_link_libraries(queue PRIVATE heed::sdk)
