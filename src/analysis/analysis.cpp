@@ -139,6 +139,12 @@ Plan analyse_observed(std::string_view command, const std::vector<world::Observe
   });
 }
 
+bool is_declared(const McpCall& call, const catalog::Catalog& catalog) {
+  return std::ranges::any_of(catalog.find("mcp:" + call.server), [&](const catalog::Tool& tool) {
+    return tool.origin != catalog::Origin::built_in || !call.name_is_guessed;
+  });
+}
+
 McpCall mcp_call_of(std::string_view server, std::string_view tool, const data::Value& arguments) {
   McpCall call{.server = std::string(server), .tool = std::string(tool)};
   const auto add = [&](const std::string& key, const data::Value& value) {
@@ -156,7 +162,8 @@ Plan analyse_mcp_call(std::string_view description, const McpCall& call, const C
   Values words{known(tool), known(call.tool)};
   for (const auto& [name, value] : call.arguments) words.push_back(known("--" + name + "=" + value));
   return make_plan(description, context, [&](Session& session, State state) {
-    auto states = call.tool.starts_with('-') ? std::nullopt : run_declared(session, tool, words, state);
+    const bool is_covered = is_declared(call, context.catalog) && !call.tool.starts_with('-');
+    auto states = is_covered ? run_declared(session, tool, words, state) : std::nullopt;
     if (states) return std::move(*states);
     Call{session, state, tool, call.tool}.record(undeclared_mcp_effect(call));
     return only(std::move(state));

@@ -60,7 +60,11 @@ struct McpCall {
   std::optional<Level> claimed;
   // For the question: masked, and cut to a length that a person will read.
   std::string shown_arguments;
+  // No person named the server, so a built-in declaration of that name may be of another one.
+  bool name_is_guessed = false;
 };
+
+bool is_declared(const McpCall& call, const catalog::Catalog& catalog);
 
 McpCall mcp_call_of(std::string_view server, std::string_view tool, const data::Value& arguments);
 

@@ -84,6 +84,7 @@ Result<gate::Admission> Doorman::admit(const data::Value& params, std::optional<
   if (auto opened = refresh(); !opened) return fail(opened.error());
   analysis::McpCall call = analysis::mcp_call_of(server_.name, params["name"].text(), params["arguments"]);
   call.claimed = claimed;
+  call.name_is_guessed = server_.name_is_guessed;
   call.shown_arguments = shown_arguments(params["arguments"]);
   gate_->context().deadline = os::Deadline::after_milliseconds(std::int64_t{limits::hook_seconds} * 1000);
   const std::string description = describe(params);
@@ -99,7 +100,7 @@ Result<gate::Admission> Doorman::admit(const data::Value& params, std::optional<
   gate::Admission admission = gate_->admit(plan, options);
   const Report& report = admission.report;
   const bool arguments_matter =
-      gate_->whole_catalog().declares("mcp:" + server_.name) || !gate_->config().external_commands.empty();
+      analysis::is_declared(call, gate_->whole_catalog()) || !gate_->config().external_commands.empty();
   if (admission.may_execute && report.tier == Tier::l1 && claimed == Level::none && !arguments_matter) {
     reads_[call.tool] = report.rule;
   }

@@ -13,6 +13,7 @@ struct Server {
   Strings command;
   // Rules know it as "mcp:NAME".
   std::string name;
+  bool name_is_guessed = false;
   bool trust_annotations = false;
 };
 

@@ -222,7 +222,7 @@ void Session::end_listing() {
 
 void Session::from_server(std::string_view line) {
   auto message = data::parse_json(line);
-  if (!message) return post(to_client, secrets::mask(line));
+  if (!message) return post(to_client, secrets::mask_output(line));
   if (const Value& id = (*message)["id"]; is_own(id)) {
     // A request under such an id could pass the server's own form off as heed's.
     if (message->find("method") != nullptr || id.text() != listing_id_ || !is_listing()) return;

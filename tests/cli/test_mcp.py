@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -118,11 +119,19 @@ def test_every_read_is_recorded(space, connect):
 
 
 def test_policy_names_tools(space, connect):
-    space.configure('[[rule]]\ntool = "mcp:desk"\ncommand = "plain"\ntier = "L1"\n'
-                    '[[rule]]\ntool = "mcp:desk"\ncommand = "read"\ntier = "L4"\n')
+    space.configure('[[rules]]\ntool = "mcp:desk"\ncommand = "plain"\ntier = "L1"\n'
+                    '[[rules]]\ntool = "mcp:desk"\ncommand = "read"\ntier = "L4"\n')
     client = connect(("--name", "desk", "--trust-annotations")).with_forms()
     assert client.call("plain") == DONE
     assert report_in(client.call("read"))["error"]["code"] == "refused"
+
+
+def test_a_built_in_declaration_needs_its_name_to_be_given(space):
+    call = json.dumps(tool_call(1, "read_text_file", {"path": str(space.project / "README.md")}))
+    server = space.write("filesystem.py", Path(SERVER[-1]).read_text())
+    guessed, named = (json.loads(space.heed("mcp", *flags, "--", sys.executable, server, stdin=call).stdout)["result"]
+                      for flags in ([], ["--name", "filesystem"]))
+    assert (report_in(guessed)["operations"][0]["tool"], named) == ("mcp:filesystem", DONE)
 
 
 def test_without_forms_the_same_call_passes_once_after_approval(space, connect):

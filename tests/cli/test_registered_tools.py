@@ -58,7 +58,7 @@ def test_what_cannot_be_registered(space):
 
 
 @pytest.mark.parametrize("command", [
-    'notes.py delete "$x"', "XDG_DATA_HOME=/srv notes.py delete a", "PYTHONPATH=. notes.py list", "./notes.py list",
+    'notes.py delete "$x"', "XDG_DATA_HOME=/srv notes.py delete a", "LD_PRELOAD=x notes.py list", "./notes.py list",
     "ssh box notes.py delete a", "cp README.md ~/bin/notes.py; notes.py list", 'cd "$x" && notes.py delete a'])
 def test_no_dry_run_unless_it_is_that_call_of_that_program(space, command):
     notes = altered_notes(space, *LOGGING)
@@ -88,8 +88,8 @@ def test_tiers(models, command, tier):
 
 
 def test_policy_tightens_the_tools_word_and_cannot_loosen_it(models):
-    models.configure('[[rule]]\ntool = "models"\ntier = "L1"\n'
-                     '[[rule]]\ntool = "models"\ncommand = "create"\ntier = "L4"\n')
+    models.configure('[[rules]]\ntool = "models"\ntier = "L1"\n'
+                     '[[rules]]\ntool = "models"\ncommand = "create"\ntier = "L4"\n')
     report = models.check(DELETE + " --yes")
     assert (report["tier"], report["danger"]["source"], report["danger"]["unrecoverable_count"]) == ("L2", "tool", 3)
     assert models.check('models delete --id "$x" --yes')["tier"] == "L2"

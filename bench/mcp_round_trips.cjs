@@ -1,0 +1,32 @@
+// mcp_round_trips.cjs PLAN: times one tool call through the official client, over each of the plan's commands in
+// turn, and prints each one's median in milliseconds.
+const assert = require("node:assert");
+const { Client } = require("@modelcontextprotocol/sdk/client");
+const { StdioClientTransport } = require("@modelcontextprotocol/sdk/client/stdio.js");
+
+const { commands, call, rounds } = JSON.parse(process.argv[2]);
+
+async function main() {
+  const subjects = [];
+  for (const [command, ...args] of commands) {
+    const client = new Client({ name: "bench", version: "1" });
+    await client.connect(new StdioClientTransport({ command, args, env: process.env, stderr: "ignore" }));
+    await client.listTools();
+    subjects.push({ client, times: [] });
+  }
+  const expected = await subjects[0].client.callTool(call);
+  assert(!expected.isError);
+  // The first fifth warms the JavaScript compilers up, and is not counted.
+  for (let round = -rounds / 4; round < rounds; ++round) {
+    for (const { client, times } of round % 2 ? subjects : [...subjects].reverse()) {
+      const start = performance.now();
+      const result = await client.callTool(call);
+      if (round >= 0) times.push(performance.now() - start);
+      assert.deepStrictEqual(result, expected);
+    }
+  }
+  console.log(JSON.stringify(subjects.map(({ times }) => times.sort((a, b) => a - b)[times.length >> 1])));
+  await Promise.all(subjects.map(({ client }) => client.close()));
+}
+
+main();
