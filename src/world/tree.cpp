@@ -79,7 +79,8 @@ Location Tree::locate(std::string_view path, Follow follow) const {
   Location at{.path = "/"};
   bool in_directory = true;
   for (int links = 0; !pending.empty() && disk_->budget().spend(at.path.size() / 4 + 1);) {
-    const std::string name = std::move(pending.back());
+    std::string name;
+    name.swap(pending.back());
     pending.pop_back();
     at.reachable = at.reachable && in_directory;
     if (name == ".") continue;
