@@ -54,6 +54,12 @@ struct CommandState {
   bool has_substituted = false;
 };
 
+// A script may loop for ever, or double its text each round. The effort spent on it follows the file's size.
+constexpr std::size_t work_per_byte = 2048;
+constexpr std::size_t most_work = std::size_t{48} << 20;
+constexpr std::size_t most_growth = std::size_t{64} << 10;
+constexpr int most_expressions = 128;
+
 class SedTrial {
  public:
   SedTrial(const std::vector<SedCommand>& commands, bool quiet, bool extended, std::string_view content)
@@ -63,7 +69,8 @@ class SedTrial {
         dialect_(extended ? Dialect::sed_extended : Dialect::sed_basic),
         content_(content),
         input_{content},
-        kept_(content.size()) {}
+        kept_(content.size()),
+ allowance_(std::min(most_work, (content.size() + 16) * (work_per_byte + 32 * commands.size()))) {}
 
   bool keeps_most() {
     for (std::size_t i = 0; i < commands_.size(); ++i) {
@@ -90,6 +97,8 @@ class SedTrial {
     allowance_ -= std::min(work, allowance_);
     sure_ = sure_ && allowance_ > 0;
   }
+
+  void limit_growth(const Space& space) { sure_ = sure_ && space.text.size() <= 2 * content_.size() + most_growth; }
 
   // White space weighs nothing: tidying it loses nothing, and keeping only it saves nothing.
   Space next_line() {
@@ -120,6 +129,8 @@ class SedTrial {
       CommandState& state = states_[next++];
       constexpr std::size_t cost_of_a_command = 16;
       spend(cost_of_a_command + (text::contains("bN{}:", command.name) ? 0 : space_.text.size()));
+      limit_growth(space_);
+      limit_growth(hold_);
       if (selects(command, state) == command.negated) {
         if (command.name == '{') next = command.jump;
       } else if (text::contains("btT", command.name)) {
@@ -183,8 +194,7 @@ class SedTrial {
   // Null, and the trial is over, if the expression cannot be evaluated.
   const Matcher* prepare(const SedRegex& regex, Matcher& matcher) {
     if (!regex.pattern.empty() && !matcher.compiled) {
-      constexpr std::size_t cost_of_compiling = 1 << 18;
-      spend(cost_of_compiling);
+      sure_ = sure_ && ++expressions_ <= most_expressions;
       if (auto pattern = translate(regex.pattern, dialect_); pattern && !regex.multiline) {
         matcher = {*pattern, compile(pattern->re2, regex.ignore_case, Encoding::bytes)};
       }
@@ -284,6 +294,7 @@ class SedTrial {
   void add_replacement(Space& result, const SedCommand& command, const Groups& groups,
                        Space::Source credited) {
     for (Cursor in{command.replacement}; !in.done() && sure_;) {
+      limit_growth(result);
       const bool escaped = in.take("\\");
       if (escaped ? text::is_digit(in.peek()) : in.peek() == '&') {
         const char name = in.take();
@@ -337,7 +348,8 @@ class SedTrial {
   std::int64_t line_number_ = 0;
   bool replaced_ = false;
   bool sure_ = true;
-  std::size_t allowance_ = std::size_t{48} << 20;
+  std::size_t allowance_;
+  int expressions_ = 0;
 };
 
 }  // namespace
