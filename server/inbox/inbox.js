@@ -16,7 +16,7 @@
  *
  * A report, cut down to what is shown.
  * @typedef {{level: string, description: string, count: number | null, lost: number | null, exact: boolean,
- *   kinds: string[], cascade: boolean}} Danger
+ *   kinds: string[]}} Danger
  * @typedef {{verb: string, object: string, environment: string, production: boolean, consequence: string,
  *   sample: string[], danger: Danger}} Operation
  * @typedef {{loss: string, level: string, environments: string, operations: Operation[], omitted: number,
@@ -226,7 +226,6 @@ function readDanger(value) {
     lost: asCount(danger.unrecoverable_count),
     exact: danger.count_is_exact === true,
     kinds: asList(danger.affected_resource_types).map(asText),
-    cascade: danger.cascade === true,
   };
 }
 
@@ -300,7 +299,7 @@ function tiles(operations) {
   if (totals.size === 0) return h("p", { class: "faint" }, "heed has no count of what this affects.");
   return h("ul", { class: "tiles" }, ...[...totals].map(([kind, { count, lost, exact }]) => h("li", {},
     h("b", {}, count.toLocaleString("en") + (exact ? "" : "+")),
-    h("span", {}, count !== 1 && /^[a-z]+[^sy]$/.test(kind) ? `${kind}s` : kind),
+    h("span", {}, count !== 1 && /^[a-z ]+[a-rt-x]$/.test(kind) ? `${kind}s` : kind),
     lost > 0 && h("small", {}, `${lost.toLocaleString("en")} unrecoverable`))));
 }
 
@@ -321,11 +320,13 @@ function describe(request) {
   const summary = summarize(request);
   const { username, key_name: key, host, machine } = request.requester;
   const lines = request.command.split("\n").length;
+  const [headline, ...details] = summary.loss.split(/\. (?=[A-Z\d])/);
   return [
     h("header", { class: request.production ? "banner production" : "banner" }, environment(request, summary),
       h("span", { class: "number" }, `Request ${request.id.slice(0, 6)}`)),
     h("div", { class: "lead" }, h("span", { class: `tag ${summary.level}` }, LEVELS[summary.level]),
-      h("h1", { id: "loss", tabindex: "-1" }, summary.loss),
+      h("h1", { id: "loss", tabindex: "-1" }, headline, details.length > 0 && "."),
+      details.length > 0 && h("p", {}, details.join(". ")),
       summary.message && h("p", { class: "faint" }, summary.message)),
     section("Blast radius", tiles(summary.operations),
       h("ul", { class: "operations" }, ...summary.operations.map((operation) => operationItem(operation, summary))),
