@@ -22,9 +22,10 @@ def main() -> None:
             (space.project / "sample.txt").write_text(source[:size])
             plan = {"commands": [SERVER, [HEED, "mcp", "--trust-annotations", "--", *SERVER]], "rounds": ROUNDS,
                     "call": {"name": "read_text_file", "arguments": {"path": "sample.txt"}}}
+            env = {**space.env, "PATH": os.environ["PATH"], "NODE_PATH": str(MODULES)}
             direct, proxied = json.loads(subprocess.run(
                 ["node", str(ROOT / "bench/mcp_round_trips.cjs"), json.dumps(plan)], cwd=space.project, check=True,
-                env={**space.env, "PATH": os.environ["PATH"], "NODE_PATH": str(MODULES)}, stdout=subprocess.PIPE).stdout)
+                env=env, stdout=subprocess.PIPE).stdout)
             ratio = proxied / direct
             print(f"  {size:>6} bytes  {ratio:6.2f}x  {proxied:7.3f} ms against {direct:.3f} ms"
                   f"  target: {TARGET:g}x {'met' if ratio <= TARGET else 'MISSED'}", flush=True)

@@ -14,7 +14,7 @@ Result<int> run_mcp(const Arguments& arguments) {
   return mcp::serve({.command = arguments.program,
                      .name = arguments.value("--name").value_or(mcp::server_name(arguments.program)),
                      .name_is_guessed = !arguments.has("--name"),
-.trust_annotations = arguments.has("--trust-annotations")});
+                     .trust_annotations = arguments.has("--trust-annotations")});
 }
 
 constexpr auto mcp_options = std::to_array<Option>({

@@ -112,6 +112,10 @@ Result<consent::Request> Doorman::answer(const consent::Request& request, consen
 }
 
 std::string Doorman::how_to_proceed(const consent::Request& request) const {
+  if (!request.server.empty()) {
+    return fmt::format("Reviewers decide at {} . Then repeat the call with the same arguments.",
+                       request.link());
+  }
   if (gate_->config().approval.by == config::ApprovalBy::token) {
     return fmt::format(R"(To go ahead, repeat the call with "heed/confirm": "{}" in its _meta.)",
                        request.token);

@@ -6,7 +6,7 @@
 
 #include "data/json.hpp"
 #include "mcp/messages.hpp"
-#include "protocol/question.hpp"
+#include "mcp/skim.hpp"
 #include "secrets/secrets.hpp"
 
 namespace heed::mcp {
@@ -148,8 +148,9 @@ Session::Fate Session::judge(const Value& call, bool may_wait) {
   Report& report = admission->report;
   if (request && request->state == consent::State::pending) {
     const Value& capabilities = is_stateless(params) ? capabilities_in(params) : client_capabilities_;
-    if (may_wait && call.find("id") != nullptr && can_show_forms(capabilities)) return ask(call, *request);
-    report.error->hint = doorman_.how_to_proceed(*request);
+    const bool is_for_client = request->server.empty() && call.find("id") != nullptr;
+    if (may_wait && is_for_client && can_show_forms(capabilities)) return ask(call, *request);
+    if (report.error) report.error->hint = doorman_.how_to_proceed(*request);
   }
   return {.reply = stopped_reply(call, words_of(report.error.value_or(Error())), to_value(report))};
 }
@@ -221,6 +222,7 @@ void Session::end_listing() {
 }
 
 void Session::from_server(std::string_view line) {
+  if (outstanding_.empty() && is_plain_answer(line, prefix_)) return post(to_client, line);
   auto message = data::parse_json(line);
   if (!message) return post(to_client, secrets::mask_output(line));
   if (const Value& id = (*message)["id"]; is_own(id)) {

@@ -115,7 +115,8 @@ def test_annotations_count_only_when_trusted_and_current(connect):
 def test_every_read_is_recorded(space, connect):
     client = connect()
     assert [client.call("read", {"n": n}) for n in range(3)] == [DONE] * 3 and len(client.calls_received()) == 3
-    assert sorted(record["command"] for record in gate.records(space)) == [f"mcp:mcp_server read n={n}" for n in range(3)]
+    commands = sorted(record["command"] for record in gate.records(space))
+    assert commands == [f"mcp:mcp_server read n={n}" for n in range(3)]
 
 
 def test_policy_names_tools(space, connect):
@@ -253,6 +254,17 @@ def test_results_are_masked_but_images_are_whole(connect):
                 "structuredContent": {"found": [key]}}
 
     assert connect().call("read", {"reply": result(KEY)}) == result("ghp_****")
+
+
+@pytest.mark.parametrize("line, masked", [
+    ('{"result":{"a":"x\\"y","b":"x\\"y\\n' + KEY + '"}}', KEY[4:]),
+    ('{"result":{"a":"\\\\","b":"\\u0067' + KEY[1:] + '"}}', KEY[4:]),
+    ('{"result":{"a":"harmless words","password":"harmless words"}}', '"password":"harmless'),
+    ('{"result":{"pwd":123456}}', "123456"), ('{"result":["--token","a8Xk29Lm"]}', "a8Xk29Lm"),
+    ('{"result":"cut \\ud83d ' + KEY + '"}', KEY[4:]), (f"log: {KEY}", KEY[4:])])
+def test_no_spelling_gets_a_secret_past_the_quick_look(space, line, masked):
+    output = space.heed("mcp", "--", "printf", "%s\\n", line).stdout
+    assert "****" in output and masked not in output
 
 
 def test_large_messages_cross_without_deadlock(connect):

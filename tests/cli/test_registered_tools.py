@@ -12,7 +12,8 @@ from support.tools import MODELS, NOTES, altered_notes, as_person, call, listed_
 from support.workspace import read_report
 
 DELETE = "models delete --id 63760"
-LOGGING = ("    call = parse()\n", "    call = parse()\n    print(*sys.argv[1:], file=open(Path.home() / 'calls', 'a'))\n")
+LOGGING = ("    call = parse()\n",
+           "    call = parse()\n    print(*sys.argv[1:], file=open(Path.home() / 'calls', 'a'))\n")
 # With no more than the protocol demands: neither a declaration nor a hand-over.
 MINIMAL = ('["--heed-declaration"]', "None", " or approved_through_heed(report[\"plan_id\"])", "")
 
