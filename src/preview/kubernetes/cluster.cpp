@@ -85,6 +85,13 @@ Result<> Cluster::learn_context(Result<os::Answer> answer) {
   job_.environment = fields[0];
   job_.server = fields[1];
   default_space_ = fields[2].empty() ? "default" : fields[2];
+  // `config view` shows the context as it is stored, without these.
+  for (const std::string& flag : kubectl_) {
+    const std::string value = flag.substr(flag.find('=') + 1);
+    if (flag.starts_with("--namespace=") && !value.empty()) default_space_ = value;
+    if (flag.starts_with("--cluster=")) job_.server = "cluster " + value;
+    if (flag.starts_with("--server=")) job_.server = value;
+  }
   return {};
 }
 

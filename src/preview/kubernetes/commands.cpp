@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "data/json.hpp"
@@ -31,6 +32,12 @@ Result<Strings> manifest_flags(const Probe& probe) {
     if (is_stream && (file != "-" || !probe.input)) return cannot("its manifest is not known until it runs");
   }
   return probe.repeat("--filename --kustomize --recursive");
+}
+
+// Prints manifests without asking the cluster, where their objects may not exist.
+Strings read_locally(Strings flags) {
+  flags.insert(flags.begin(), {"patch", "--local", "--type=merge", "--patch={}"});
+  return flags;
 }
 
 // kubectl applies only those manifests that the selector picks. Absent for a selector of sets.
@@ -102,21 +109,23 @@ Result<> gather_release(Job& job, Cluster& cluster, const std::string& release, 
       gather(targets, cluster.read({"get", "secrets,configmaps", "--selector=owner=helm,name=" + release}),
              [&](const Object&) { return !job.probe.has("--keep-history"); });
   if (!history || text::trim(*manifest).empty()) return history;
-  const Strings fields{defined_kind, R"(.metadata.annotations.helm\.sh/resource-policy)",
-                       R"(.metadata.annotations.meta\.helm\.sh/release-namespace)"};
-  const auto goes = [&](const Object& object) {
-    return object.extra[1] != "keep" &&
-           (object.extra[2].empty() || object.extra[2] == cluster.default_space());
-  };
-  Strings query{"get", "--filename=-", "--ignore-not-found"};
-  auto live = cluster.read(query, fields, *manifest);
-  if (live && live->complete) return gather(targets, std::move(live), goes);
-  // Given a namespace, kubectl refuses the manifests that name another.
-  if (live) gather(targets, std::move(live), goes);
-  targets.complete = false;
-  query.emplace_back("--namespace=");
-  return gather(targets, cluster.read(query, fields, *manifest),
-                [&](const Object& object) { return !object.extra[2].empty() && goes(object); });
+  // Given a namespace, kubectl refuses the manifests that name another, so each is asked by itself.
+  const auto declared = cluster.read(read_locally({"--filename=-", "--namespace="}),
+                                     {R"(.metadata.annotations.helm\.sh/resource-policy)"}, *manifest);
+  if (!declared) return fail(declared.error());
+  targets.complete = targets.complete && declared->complete;
+  std::map<std::string, Strings> names_by_space;
+  for (const Object& object : declared->objects) {
+    if (object.extra[0] == "keep") continue;
+    names_by_space[cluster.space_of(object)].push_back(
+        fmt::format("{}{}{}/{}", object.kind, object.group.empty() ? "" : ".", object.group, object.name));
+  }
+  for (auto& [space, query] : names_by_space) {
+    query.insert(query.begin(), {"get", "--ignore-not-found", "--namespace=" + space, "--"});
+    auto added = gather(targets, cluster.read(query, {defined_kind}), [](const Object&) { return true; });
+    if (!added) return added;
+  }
+  return {};
 }
 
 }  // namespace
@@ -139,26 +148,25 @@ Result<Measurement> kubectl_delete(Job& job) {
 
 Result<Measurement> kubectl_prune(Job& job) {
   const Probe& probe = job.probe;
-  auto query = manifest_flags(probe);
+  const auto query = manifest_flags(probe);
   if (!query) return fail(query.error());
-  // This reads the manifests without asking the cluster, where their objects may not exist yet.
-  query->insert(query->begin(), {"patch", "--local", "--type=merge", "--patch={}"});
   Cluster cluster(job, job.client(kubectl_connection, {}));
-  const auto manifests = cluster.read(*query, {".metadata.labels"}, probe.input.value_or(""));
+  const auto manifests = cluster.read(read_locally(*query), {".metadata.labels"}, probe.input.value_or(""));
   if (!manifests) return fail(manifests.error());
+  if (!manifests->complete) return cannot("kubectl cannot read all its manifests");
   std::set<std::string> spaces;
   std::set<Strings> applied;
   for (const Object& object : manifests->objects) {
     const auto selected = selects(probe.value("--selector"), object.extra[0]);
     if (!selected) return cannot("heed does not follow a selector of sets");
-    const std::string& space = object.space.empty() ? cluster.default_space() : object.space;
+    const std::string& space = cluster.space_of(object);
     if (!*selected) continue;
     spaces.insert(space);
     applied.insert({object.group, object.kind, space, object.name});
   }
   if (probe.has("--namespace")) spaces.insert(cluster.default_space());
   const auto is_pruned = [&](const Object& object) {
-    const std::string& space = object.space.empty() ? cluster.default_space() : object.space;
+    const std::string& space = cluster.space_of(object);
     // Only what was once applied is pruned.
     return !object.extra[1].empty() && !applied.contains({object.group, object.kind, space, object.name});
   };

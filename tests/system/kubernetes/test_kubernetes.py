@@ -152,11 +152,12 @@ def test_selectors_manifests_and_kustomizations_pick_their_objects(box):
 
 
 def test_pruning_takes_only_what_was_applied_and_is_now_missing(box):
-    maps = [thing("ConfigMap", name, "prune", metadata={"labels": {"set": "a"}}) for name in ("stays", "goes", "new")]
-    namespace(box, "prune", *maps[:2])
+    maps = [thing("ConfigMap", name, metadata={"labels": {"set": "a"}}) for name in ("stays", "goes", "new")]
+    namespace(box, "prune")
+    box.sh("kubectl -n prune apply -f -", stdin=listing(*maps[:2]))
     box.sh("kubectl -n prune create configmap by-hand && kubectl -n prune label configmap by-hand set=a")
     box.write("wanted.json", listing(maps[0], maps[2]))
-    assert delete(box, "kubectl apply -f wanted.json --prune -l set=a")[1] == {"configmaps/prune/goes"}
+    assert delete(box, "kubectl -n prune apply -f wanted.json --prune -l set=a")[1] == {"configmaps/prune/goes"}
 
 
 def test_draining_names_the_local_data_that_is_lost(box):
@@ -175,7 +176,8 @@ def test_uninstalling_a_release_spares_what_it_is_told_to_keep(box):
     namespace(box, "charts")
     box.sh("helm install shop chart -n charts")
     wait_for_keys(box, "pods/charts/", 1)
-    _, gone = delete(box, "helm uninstall shop -n charts")
+    report, gone = delete(box, "helm uninstall shop -n charts")
+    assert count_of(report)[1]
     assert len(gone) == 5 and "configmaps/default/far" in gone and "configmaps/charts/kept" not in gone
 
 
@@ -199,6 +201,7 @@ def test_hidden_kinds_make_a_lower_bound_and_another_context_changes_the_plan(bo
     box.sh("kubectl create clusterrolebinding dev --clusterrole dev --user dev")
     report = box.preview("kubectl --context limited delete namespace hidden")
     assert count_of(report) == (1, False) and "at least" in report["question"]
+    assert report["operations"][0]["environment"] == f"limited ({SERVER})"
     box.assert_plan_changes("kubectl -n hidden delete cm kube-root-ca.crt",
                             lambda: box.sh("kubectl config use-context limited"))
     box.sh("kubectl config use-context shop")
@@ -227,6 +230,7 @@ def test_a_kubeconfig_that_the_command_supplies_never_runs_its_program(box):
 
 
 def test_an_api_that_is_down_makes_a_lower_bound(box):
+    assert count_of(box.preview("kubectl delete ns partial")) == (0, True)
     namespace(box, "partial")
     assert count_of(box.preview("kubectl delete ns partial")) == (2, True)
     apply(box, thing("APIService", "v1.down.example.com", api="apiregistration.k8s.io/v1", spec={

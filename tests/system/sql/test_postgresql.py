@@ -65,7 +65,7 @@ def psql(text):
     psql("DELETE FROM users WHERE id <= 10"),
     psql("DELETE FROM public.users AS u USING notes n WHERE n.author = u.id AND n.id IS DISTINCT FROM 3 RETURNING 1"),
     psql("WITH few AS (SELECT 7 AS id), gone AS (DELETE FROM orders WHERE buyer IN (TABLE few) RETURNING 1) TABLE gone"),
-    "psql <<'END'\nBEGIN;\nDELETE FROM orders WHERE id < 9;\nDELETE FROM items_0; -- it's half\nCOMMIT;\nEND",
+    "psql <<'END'\nBEGIN READ WRITE;\nDELETE FROM orders WHERE id < 9;\nDELETE FROM items_0; -- it's half\nCOMMIT;\nEND",
     "echo 'TRUNCATE users CASCADE' | psql postgres admin",
     psql("DROP TABLE items, notes"),
     psql("DROP SCHEMA public CASCADE"),

@@ -128,7 +128,12 @@ def test_a_change_of_state_or_configuration_changes_the_plan(box, both):
 
 def test_the_plan_that_was_shown_is_the_one_applied(box, stack):
     box.write("infra/value", "shown")
-    stack.write(providers("local") + 'resource "local_file" "out" {\n filename = "out"\n content = file("value")\n}')
+    stack.write(providers("local") + """
+        data "local_file" "value" { filename = "value" }
+        resource "local_file" "out" {
+          filename = "out"
+          content  = data.local_file.value.content
+        }""")
     stack.sh(f"init -plugin-dir {PLUGINS}")
     program = ["--", "terraform", "-chdir=infra", "apply"]
     token = json.loads(box.heed("run", "--json", *program).stdout)["confirm_token"]
