@@ -11,6 +11,7 @@ heed_add_subdirectories(src)
 add_subdirectory(server)
 add_subdirectory(sdk)
 heed_add_subdirectories(examples)
+include(cmake/packaging.cmake)
 
 if(HEED_TESTS)
   enable_testing()

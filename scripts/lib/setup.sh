@@ -60,6 +60,8 @@ include_server() {
 # build TARGET...
 build() {
   configure
+  # Lets a checkout in another place use the same compiled objects.
+  local -x CCACHE_BASEDIR=$root
   if [ -x "$build_dir/heed" ]; then
     quietly ninja -C "$build_dir" "$@"
   else

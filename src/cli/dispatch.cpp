@@ -18,12 +18,6 @@ namespace {
 
 using Words = std::span<const char* const>;
 
-constexpr auto common_options = std::to_array<Option>({
-    {"--output", "`text` (the default) or `json`", Option::Takes::value, "FORMAT"},
-    {"--json", "Short for --output json"},
-    {"--help,-h", "Show this help"},
-});
-
 Words before_separator(Words words) {
   return {words.begin(), std::ranges::find(words, std::string_view("--"))};
 }
@@ -40,12 +34,6 @@ Result<const Command*> find_command(std::string_view name) {
   for (const Command* command : commands()) names.emplace_back(command->name);
   return fail(ErrorCode::usage, fmt::format("\"{}\" is not one of heed's commands", name),
               did_you_mean(name, names) + "`heed --help` lists them.");
-}
-
-std::vector<Option> options_of(const Command& command) {
-  std::vector<Option> options(command.options.begin(), command.options.end());
-  options.insert(options.end(), common_options.begin(), common_options.end());
-  return options;
 }
 
 // The parser leaves the options that it does not know among the operands.
@@ -96,14 +84,14 @@ Result<Arguments> read_arguments(const Command& command, Words words) {
 Result<int> run_command_words(const Command& command, Words words) {
   const bool asks_help = !words.empty() && text::is_one_of(words[0], "--help -h");
   if (command.run_unparsed != nullptr) {
-    return asks_help ? print(help_on(command, command.options)) : command.run_unparsed(words);
+    return asks_help ? print(help_on(command)) : command.run_unparsed(words);
   }
   const auto arguments = read_arguments(command, words);
   if (!arguments) {
     return fail(ErrorCode::usage, arguments.error().message,
                 fmt::format("{}See `heed {} --help`.", arguments.error().hint, command.name));
   }
-  return arguments->has("--help") ? print(help_on(command, options_of(command))) : command.run(*arguments);
+  return arguments->has("--help") ? print(help_on(command)) : command.run(*arguments);
 }
 
 bool asks_for_json(Words words) {

@@ -5,7 +5,13 @@
 #include <algorithm>
 
 namespace heed::cli {
-namespace {
+
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> options(command.options.begin(), command.options.end());
+  if (command.run_unparsed == nullptr)
+    options.insert(options.end(), common_options.begin(), common_options.end());
+  return options;
+}
 
 std::string option_label(const Option& option) {
   std::string names = text::replace_all(option.names, ",", ", ");
@@ -13,8 +19,6 @@ std::string option_label(const Option& option) {
   if (option.takes == Option::Takes::value) return fmt::format("{} {}", names, option.placeholder);
   return fmt::format("{}[={}]", names, option.placeholder);
 }
-
-}  // namespace
 
 std::string overview() {
   std::string help =
@@ -42,7 +46,8 @@ Exit status:
 )";
 }
 
-std::string help_on(const Command& command, std::span<const Option> options) {
+std::string help_on(const Command& command) {
+  const std::vector<Option> options = options_of(command);
   std::string help = fmt::format("{}.\n\nUsage: heed {} {}\n", command.summary, command.name, command.usage);
   std::size_t width = 0;
   for (const Option& option : options) width = std::max(width, option_label(option).size());

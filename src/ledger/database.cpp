@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include "os/private_file.hpp"
-
 namespace heed::ledger {
 namespace {
 
@@ -31,13 +29,14 @@ void Database::Close::operator()(sqlite3* connection) const { sqlite3_close(conn
 
 Result<Database> Database::open(const std::string& path, std::span<const std::string_view> migrations) {
   // SQLite would create it readable by all.
-  if (const auto file = os::PrivateFile::open(path, os::PrivateFile::Access::update); !file) {
+  auto file = os::PrivateFile::open(path, os::PrivateFile::Access::update);
+  if (!file) {
     return fail(file.error().code, file.error().message,
                 "Make heed's state directory writable, and try again.");
   }
   sqlite3* connection = nullptr;
   const int status = sqlite3_open_v2(path.c_str(), &connection, SQLITE_OPEN_READWRITE, nullptr);
-  Database database(path, connection);
+  Database database(path, std::move(*file), connection);
   if (status != SQLITE_OK) return database.failure();
   sqlite3_busy_timeout(connection, busy_milliseconds);
   const auto version = database.version(migrations.size());
@@ -49,8 +48,23 @@ Result<Database> Database::open(const std::string& path, std::span<const std::st
   return database;
 }
 
+// SQLite's own waiting sleeps longer and longer, so in a crowd the first to come can be the last served. The
+// kernel's lock is a queue. It is kept for the length of a transaction.
+template <typename Action>
+auto Database::in_turn(Action action) -> decltype(action()) {
+  if (auto locked = file_.lock(); !locked) return fail(locked.error());
+  auto result = action();
+  if (sqlite3_get_autocommit(connection_.get()) != 0) file_.unlock();
+  return result;
+}
+
 Result<std::vector<Database::Row>> Database::query(std::string_view sql,
                                                    std::initializer_list<data::Value> parameters) {
+  return in_turn([&] { return run(sql, parameters); });
+}
+
+Result<std::vector<Database::Row>> Database::run(std::string_view sql,
+                                                 std::initializer_list<data::Value> parameters) {
   sqlite3_stmt* prepared = nullptr;
   int status =
       sqlite3_prepare_v2(connection_.get(), sql.data(), static_cast<int>(sql.size()), &prepared, nullptr);
@@ -71,9 +85,11 @@ Result<std::vector<Database::Row>> Database::query(std::string_view sql,
 }
 
 Result<> Database::execute(const std::string& script) {
-  if (sqlite3_exec(connection_.get(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK)
-    return failure();
-  return {};
+  return in_turn([&]() -> Result<> {
+    if (sqlite3_exec(connection_.get(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK)
+      return failure();
+    return {};
+  });
 }
 
 Result<std::size_t> Database::version(std::size_t newest) {

@@ -9,6 +9,7 @@
 
 #include "base/result.hpp"
 #include "data/value.hpp"
+#include "os/private_file.hpp"
 
 struct sqlite3;
 
@@ -30,14 +31,19 @@ class Database {
     void operator()(sqlite3* connection) const;
   };
 
-  Database(std::string path, sqlite3* connection) : path_(std::move(path)), connection_(connection) {}
+  Database(std::string path, os::PrivateFile file, sqlite3* connection)
+      : path_(std::move(path)), file_(std::move(file)), connection_(connection) {}
 
+  template <typename Action>
+  auto in_turn(Action action) -> decltype(action());
+  Result<std::vector<Row>> run(std::string_view sql, std::initializer_list<data::Value> parameters);
   Result<> execute(const std::string& script);
   Result<std::size_t> version(std::size_t newest);
   Result<> migrate(std::span<const std::string_view> migrations);
   tl::unexpected<Error> failure() const;
 
   std::string path_;
+  os::PrivateFile file_;
   std::unique_ptr<sqlite3, Close> connection_;
 };
 

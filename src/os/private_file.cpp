@@ -33,6 +33,8 @@ Result<> PrivateFile::lock() const {
   return {};
 }
 
+void PrivateFile::unlock() const { flock(file_.number(), LOCK_UN); }
+
 Result<std::uint64_t> PrivateFile::size() const {
   struct stat status{};
   if (fstat(file_.number(), &status) != 0) return system_failure("read", path_);

@@ -18,6 +18,7 @@ class PrivateFile {
 
   // Waits until no other process holds it. It is released on closing, and when the process dies.
   Result<> lock() const;
+  void unlock() const;
   Result<std::uint64_t> size() const;
   // Fewer bytes only at the end of the file.
   Result<std::string> read_at(std::uint64_t offset, std::size_t count) const;

@@ -26,8 +26,9 @@ def test_64_agents_each_run_what_was_approved_once(space):
         chat = Conversation(space, "claude", session=f"agent-{number}")
         env = {"CLAUDE_CODE_SESSION_ID": chat.session}
         token = run(space, env=env)[1]["confirm_token"]
-        if number % 2:
-            chat.say(f"confirm {token[:6]}")
+        # On an overloaded machine a hook may pass its deadline. It says so, and the person answers again.
+        while number % 2 and "seconds in a hook" in str(chat.say(f"confirm {token[:6]}").json):
+            pass
         return token, tuple(outcome(space, f"--confirm={token}", env=env)[0] for _ in range(2))
 
     tokens, statuses = zip(*at_once(agent, range(AGENTS)))
