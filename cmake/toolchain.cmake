@@ -22,8 +22,12 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
+# Warnings are errors with the compilers that CI uses. Another's new warning should not stop someone's build.
+if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 19)\\.")
+  set(as_errors -Werror)
+endif()
 # Designated initialisers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
+add_compile_options(-Wall -Wextra -Wshadow ${as_errors} -Wno-missing-field-initializers
                     -fstack-protector-strong -ffunction-sections -fdata-sections)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports overlap inside std::string's own operator+ (GCC bug 105329).

@@ -5,11 +5,11 @@
 
 #include "assessment.hpp"
 #include "base/path.hpp"
-#include "gate/presence.hpp"
 #include "ledger/handover.hpp"
 #include "ledger/ledger.hpp"
 #include "os/environment.hpp"
 #include "output.hpp"
+#include "presence/presence.hpp"
 #include "protocol/codes.hpp"
 
 namespace heed::sdk {
@@ -37,7 +37,7 @@ class Approval {
     if (call_.yes && assessed.yes_suffices) return true;
     const auto request = issue(assessed);
     if (!request) return fail(request.error());
-    const auto terminal = gate::persons_terminal("confirm");
+    const auto terminal = presence::persons_terminal("confirm");
     if (terminal && !call_.json && os::is_terminal(os::standard_input)) return ask(*terminal, *request);
     return fail(ErrorCode::confirmation_required, "confirmation required: " + request->question,
                 fmt::format("Once a person has agreed, run the same command with --confirm={}{}",

@@ -4,10 +4,10 @@
 #include "cli/output.hpp"
 #include "cli/report_text.hpp"
 #include "gate/chat.hpp"
-#include "gate/presence.hpp"
 #include "os/environment.hpp"
 #include "os/progress.hpp"
 #include "os/terminal.hpp"
+#include "presence/presence.hpp"
 #include "protocol/codes.hpp"
 
 namespace heed::cli {
@@ -35,7 +35,7 @@ Result<gate::Invocation> read_invocation(const Arguments& arguments) {
 }
 
 Result<gate::Gate> open_gate(const std::string& directory) {
-  const auto anchor = gate::anchor_of(gate::requester_from_environment());
+  const auto anchor = gate::anchor_of(presence::requester_from_environment());
   if (!anchor) return fail(anchor.error());
   return (directory.empty() ? os::current_directory() : directory)
       .and_then([&](const std::string& start) { return world::find_places(start, *anchor); })

@@ -94,11 +94,9 @@ Result<int> doctor(const Arguments& arguments) {
     lines += examination_text(host);
   }
   if (!general.empty()) lines += "heed\n" + findings_text(general);
-  const auto printed =
-      arguments.json
-          ? print_json(data::Value::object(
-                {{"healthy", healthy}, {"findings", findings_value(general)}, {"hosts", std::move(list)}}))
-          : print(lines);
+  const auto value = data::Value::object(
+      {{"healthy", healthy}, {"findings", findings_value(general)}, {"hosts", std::move(list)}});
+  const auto printed = arguments.json ? print_json(value) : print(lines);
   return !printed || healthy ? printed : exit_code(ErrorCode::bad_config);
 }
 

@@ -9,7 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/trust.hpp"
-#include "gate/presence.hpp"
+#include "presence/presence.hpp"
 #include "secrets/secrets.hpp"
 
 namespace heed::cli {
@@ -83,7 +83,7 @@ Result<int> carry_out(const Arguments& arguments, const install::Site& site,
 void offer_to_trust_here() {
   const auto places = world::find_places(".");
   if (!places || places->workspace.empty()) return;
-  const auto terminal = gate::persons_terminal("trust a workspace");
+  const auto terminal = presence::persons_terminal("trust a workspace");
   if (!terminal) return tell("To let a project's tests and builds run unasked, run `heed trust` in it.");
   if (const auto trusted = offer_trust(*places, *terminal); !trusted) tell(trusted.error());
 }
@@ -101,7 +101,7 @@ Result<int> install_hooks(const Arguments& arguments) {
 Result<int> uninstall_hooks(const Arguments& arguments) {
   const auto site = site_from(arguments);
   if (!site) return fail(site.error());
-  const std::string host = gate::requester_from_environment().host;
+  const std::string host = presence::requester_from_environment().host;
   if (!host.empty() && !arguments.has("--dry-run")) {
     return fail(ErrorCode::refused,
                 fmt::format("this runs under an agent host ({}), which may not remove heed's hooks", host),

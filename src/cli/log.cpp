@@ -130,13 +130,12 @@ Result<int> show_verification(const std::string& directory, bool json) {
   }
   if (!intact)
     words = fmt::format("The audit log in {} is broken.\n{}.\n", text::printable(directory), found->fault);
-  const auto printed =
-      json ? print_json(data::Value::object({{"intact", intact},
-                                             {"records", found->records},
-                                             {"torn_lines", found->torn_lines},
-                                             {"last_hash", found->last_hash},
-                                             {"fault", intact ? data::Value() : found->fault}}))
-           : print(words);
+  const auto value = data::Value::object({{"intact", intact},
+                                          {"records", found->records},
+                                          {"torn_lines", found->torn_lines},
+                                          {"last_hash", found->last_hash},
+                                          {"fault", intact ? data::Value() : found->fault}});
+  const auto printed = json ? print_json(value) : print(words);
   return printed && !intact ? 1 : printed;
 }
 

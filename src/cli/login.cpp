@@ -8,9 +8,9 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "config/server_address.hpp"
-#include "gate/presence.hpp"
 #include "os/clock.hpp"
 #include "os/files.hpp"
+#include "presence/presence.hpp"
 #include "protocol/codes.hpp"
 #include "remote/enrolment.hpp"
 
@@ -122,7 +122,7 @@ Result<int> log_in(const Arguments& arguments) {
   if (!target) return fail(target.error());
   remote::Enrolment& enrolment = target->enrolment;
   if (!target->configured.empty() && target->configured != enrolment.login().server) {
-    const auto terminal = gate::persons_terminal("log in to another server than " + target->configured);
+    const auto terminal = presence::persons_terminal("log in to another server than " + target->configured);
     if (!terminal) return fail(terminal.error());
   }
   const auto adopt = [&](const std::string& key) {
@@ -141,7 +141,7 @@ Result<int> log_out(const Arguments& arguments) {
   auto target = login_target(arguments);
   if (!target) return fail(target.error());
   if (arguments.has("--forget")) {
-    const auto terminal = gate::persons_terminal("forget a server's signing key");
+    const auto terminal = presence::persons_terminal("forget a server's signing key");
     if (!terminal) return fail(terminal.error());
   }
   const remote::Login before = target->enrolment.login();

@@ -10,12 +10,12 @@
 #include "cli/report_text.hpp"
 #include "cli/since.hpp"
 #include "gate/grants.hpp"
-#include "gate/presence.hpp"
 #include "gate/review.hpp"
 #include "gate/saved_plans.hpp"
 #include "ledger/ledger.hpp"
 #include "os/clock.hpp"
 #include "os/environment.hpp"
+#include "presence/presence.hpp"
 #include "protocol/codes.hpp"
 #include "protocol/question.hpp"
 
@@ -99,12 +99,12 @@ Result<int> pending(const Arguments& arguments) {
 Result<int> approve(const Arguments& arguments) {
   auto ledger = ledger::Ledger::of_user();
   if (!ledger) return fail(ledger.error());
-  const auto terminal = gate::persons_terminal("approve a request");
+  const auto terminal = presence::persons_terminal("approve a request");
   if (!terminal) {
     ledger->record({.event = ledger::Event::refused,
                     .command = "heed approve",
                     .directory = os::current_directory().value_or(""),
-                    .requester = gate::requester_from_environment(),
+                    .requester = presence::requester_from_environment(),
                     .tier = Tier::l4,
                     .token = arguments.operands[0],
                     .note = terminal.error().message});

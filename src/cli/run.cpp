@@ -8,10 +8,10 @@
 #include "cli/output.hpp"
 #include "cli/report_text.hpp"
 #include "gate/keeping.hpp"
-#include "gate/presence.hpp"
 #include "gate/rehearsing.hpp"
 #include "gate/review.hpp"
 #include "os/clock.hpp"
+#include "presence/presence.hpp"
 #include "protocol/codes.hpp"
 #include "protocol/question.hpp"
 
@@ -149,7 +149,7 @@ Result<bool> obtain_answer(Attempt& held, gate::AdmitOptions& options, std::opti
     if (wait) answered = await_review(held.gate, *request, *wait);
   } else if (wait) {
     answered = await_decision(held.gate.ledger(), *request, *wait);
-  } else if (const auto terminal = gate::persons_terminal("approve");
+  } else if (const auto terminal = presence::persons_terminal("approve");
              terminal && !arguments.json && !arguments.has("--confirm")) {
     answered = ask_person(*terminal, held.gate.ledger(), *request);
     // The person who gave the command has just typed "I agree".
@@ -198,7 +198,7 @@ Result<int> run(const Arguments& arguments) {
   auto execution = gate::Execution::prepare(*invocation, gate->context().places);
   if (!execution) return fail(execution.error());
 
-  gate::AdmitOptions options{.requester = gate::requester_from_environment(),
+  gate::AdmitOptions options{.requester = presence::requester_from_environment(),
                              .dry_run = arguments.has("--dry-run"),
                              .require_approval = arguments.has("--require-approval"),
                              .token = arguments.value("--confirm"),

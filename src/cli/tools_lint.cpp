@@ -102,11 +102,11 @@ Result<int> lint_declarations(const Strings& files, bool built_in, bool json) {
   if (built_in) run_examples(catalog::Catalog(), catalog::Origin::built_in, *runner, tally);
   run_examples(*catalog, catalog::Origin::user, *runner, tally);
   const bool passed = tally.failures.items().empty();
-  const auto printed = json ? print_json(data::Value::object({{"passed", passed},
-                                                              {"declaration_count", tally.declarations},
-                                                              {"example_count", tally.examples},
-                                                              {"failures", tally.failures}}))
-                            : print(tally_text(tally, paint));
+  const auto value = data::Value::object({{"passed", passed},
+                                          {"declaration_count", tally.declarations},
+                                          {"example_count", tally.examples},
+                                          {"failures", tally.failures}});
+  const auto printed = json ? print_json(value) : print(tally_text(tally, paint));
   return printed && !passed ? 1 : printed;
 }
 

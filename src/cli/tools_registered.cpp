@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "cli/output.hpp"
-#include "gate/presence.hpp"
 #include "os/environment.hpp"
 #include "os/terminal.hpp"
+#include "presence/presence.hpp"
 #include "registered/registry.hpp"
 #include "registered/verify.hpp"
 #include "secrets/secrets.hpp"
@@ -17,7 +17,7 @@ namespace {
 
 Result<std::string> settings_for_registering(const Strings& operands, std::string_view usage) {
   if (operands.size() != 1) return fail(ErrorCode::usage, fmt::format("expected: heed tools {}", usage));
-  if (auto terminal = gate::persons_terminal("change which tools are registered"); !terminal) {
+  if (auto terminal = presence::persons_terminal("change which tools are registered"); !terminal) {
     return fail(terminal.error());
   }
   return os::home_directory().map(os::config_directory);

@@ -9,8 +9,8 @@
 #include "cli/output.hpp"
 #include "config/paths.hpp"
 #include "config/trust.hpp"
-#include "gate/presence.hpp"
 #include "os/environment.hpp"
+#include "presence/presence.hpp"
 #include "secrets/secrets.hpp"
 
 namespace heed::cli {
@@ -98,7 +98,7 @@ Result<int> run_trust(const Arguments& arguments) {
   if (!here) return fail(here.error());
   if (arguments.has("--list")) return list_trust(trust_sources(*here), arguments.json);
 
-  const auto terminal = gate::persons_terminal("change which workspaces are trusted");
+  const auto terminal = presence::persons_terminal("change which workspaces are trusted");
   if (!terminal) return fail(terminal.error());
   const std::string directory =
       arguments.operands.empty() ? here->directory : path::join(here->directory, arguments.operands.front());
@@ -140,14 +140,14 @@ Result<bool> offer_trust(const world::Places& places, const os::Terminal& termin
 }
 
 extern constexpr Command trust_command{.name = "trust",
-                                             .summary = "Let a workspace's own code run without asking",
-                                             .usage = "[--list | --revoke] [DIRECTORY]",
-                                             .options = trust_options,
-                                             .most_operands = 1,
-                                             .examples =
-                                                 "  heed trust\n"
-                                                 "  heed trust --list\n"
-                                                 "  heed trust --revoke ~/old-project\n",
-                                             .run = run_trust};
+                                       .summary = "Let a workspace's own code run without asking",
+                                       .usage = "[--list | --revoke] [DIRECTORY]",
+                                       .options = trust_options,
+                                       .most_operands = 1,
+                                       .examples =
+                                           "  heed trust\n"
+                                           "  heed trust --list\n"
+                                           "  heed trust --revoke ~/old-project\n",
+                                       .run = run_trust};
 
 }  // namespace heed::cli

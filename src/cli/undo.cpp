@@ -9,7 +9,7 @@
 #include "cli/output.hpp"
 #include "cli/report_text.hpp"
 #include "gate/keeping.hpp"
-#include "gate/presence.hpp"
+#include "presence/presence.hpp"
 #include "protocol/codes.hpp"
 #include "undo/restoration.hpp"
 
@@ -131,11 +131,11 @@ struct Undoing {
   }
 
   Result<gate::Admission> ask_about(const Plan& plan) const {
-    gate::AdmitOptions options{.requester = gate::requester_from_environment(),
+    gate::AdmitOptions options{.requester = presence::requester_from_environment(),
                                .require_approval = true,
                                .token = arguments.value("--confirm")};
     gate::Admission admission = gate.admit(plan, options);
-    const auto terminal = gate::persons_terminal("approve");
+    const auto terminal = presence::persons_terminal("approve");
     if (admission.may_execute || !admission.request || !terminal || arguments.json || options.token)
       return admission;
     const auto answered = ask_person(*terminal, gate.ledger(), *admission.request);

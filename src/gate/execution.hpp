@@ -4,8 +4,8 @@
 
 #include "base/result.hpp"
 #include "base/text.hpp"
-#include "effects/probe.hpp"
 #include "effects/plan.hpp"
+#include "effects/probe.hpp"
 #include "os/descriptor.hpp"
 #include "os/launch.hpp"
 #include "protocol/report.hpp"

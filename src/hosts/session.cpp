@@ -6,7 +6,6 @@
 #include "data/json.hpp"
 #include "gate/chat.hpp"
 #include "gate/keeping.hpp"
-#include "gate/presence.hpp"
 #include "gate/rehearsing.hpp"
 #include "gate/tool_tokens.hpp"
 #include "hosts/call.hpp"
@@ -14,6 +13,7 @@
 #include "hosts/wording.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "presence/presence.hpp"
 #include "secrets/secrets.hpp"
 
 namespace heed::hosts {
@@ -118,7 +118,7 @@ Result<std::optional<Answer>> send_to_rehearsal(const Host& host, const Event& e
       event.input["command"].text() == plan.command ? gate::rehearsing_call(gate, plan) : std::nullopt;
   if (!call) return std::nullopt;
   // Another host may be running this host's hooks. If it ignored the rewrite, the code would run unchecked.
-  const std::string running = gate::requester_from_environment().host;
+  const std::string running = presence::requester_from_environment().host;
   if (!host.takes_rewrites || (!running.empty() && running != host.name)) {
     return secrets::mask(*call) == *call ? std::optional(offered_rehearsal(*call)) : std::nullopt;
   }

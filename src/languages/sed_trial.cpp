@@ -70,7 +70,7 @@ class SedTrial {
         content_(content),
         input_{content},
         kept_(content.size()),
- allowance_(std::min(most_work, (content.size() + 16) * (work_per_byte + 32 * commands.size()))) {}
+        allowance_(std::min(most_work, (content.size() + 16) * (work_per_byte + 32 * commands.size()))) {}
 
   bool keeps_most() {
     for (std::size_t i = 0; i < commands_.size(); ++i) {
@@ -98,7 +98,9 @@ class SedTrial {
     sure_ = sure_ && allowance_ > 0;
   }
 
-  void limit_growth(const Space& space) { sure_ = sure_ && space.text.size() <= 2 * content_.size() + most_growth; }
+  void limit_growth(const Space& space) {
+    sure_ = sure_ && space.text.size() <= 2 * content_.size() + most_growth;
+  }
 
   // White space weighs nothing: tidying it loses nothing, and keeping only it saves nothing.
   Space next_line() {

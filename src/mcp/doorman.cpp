@@ -7,8 +7,8 @@
 #include "base/digest.hpp"
 #include "base/limits.hpp"
 #include "data/json.hpp"
-#include "gate/presence.hpp"
 #include "os/environment.hpp"
+#include "presence/presence.hpp"
 #include "protocol/question.hpp"
 #include "secrets/secrets.hpp"
 
@@ -42,7 +42,7 @@ std::string shown_arguments(data::Value arguments) {
 
 Result<Doorman> Doorman::open(Server server) {
   Doorman doorman(std::move(server));
-  doorman.requester_ = gate::requester_from_environment();
+  doorman.requester_ = presence::requester_from_environment();
   if (doorman.requester_.host.empty()) doorman.requester_.host = "mcp";
   // Not this process's id: an approval must outlast a client that starts its server afresh for each call.
   if (doorman.requester_.conversation.empty())

@@ -133,9 +133,9 @@ Value stopped_result(std::string_view text, Value report, bool stateless) {
 
 Value form_for(const consent::Request& request) {
   const std::string name = request.confirmed ? "declaration" : "confirm";
-  const Value field = request.confirmed
-                          ? Value::object({{"type", "string"}, {"title", "Type \"I agree\" to accept"}})
-                          : Value::object({{"type", "boolean"}, {"title", "Let this call run once"}});
+  const Value field =
+      Value::object({{"type", request.confirmed ? "string" : "boolean"},
+                     {"title", request.confirmed ? "Type \"I agree\" to accept" : "Let this call run once"}});
   return Value::object(
       {{"message", request.confirmed ? text::printable(request.declaration) : request.question},
        {"requestedSchema", Value::object({{"type", "object"},

@@ -33,7 +33,8 @@ bool has_same_content(const Observed& entry, const os::FileInfo& real) {
 }
 
 Result<> read_entry(Observed entry, Below below, Changes& changes) {
-  auto real = below == Below::nothing ? std::nullopt : os::file_info(entry.path);
+  std::optional<os::FileInfo> real;
+  if (below != Below::nothing) real = os::file_info(entry.path);
   const bool is_whiteout = entry.info.type == FileType::device;
   if (real && (is_whiteout || real->type != entry.info.type)) {
     changes.push_back({Observed::Kind::removed, entry.path});

@@ -51,7 +51,9 @@ class Cluster {
 
   // The namespace that a call without one acts in.
   const std::string& default_space() const { return default_space_; }
-  const std::string& space_of(const Object& object) const { return object.space.empty() ? default_space_ : object.space; }
+  const std::string& space_of(const Object& object) const {
+    return object.space.empty() ? default_space_ : object.space;
+  }
 
  private:
   Strings call(const Strings& arguments) const;

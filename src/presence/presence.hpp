@@ -8,7 +8,7 @@
 #include "os/terminal.hpp"
 
 // Who started this process: an agent host, or a person.
-namespace heed::gate {
+namespace heed::presence {
 
 // The host, and its conversation where it names one, going by the environment alone.
 consent::Requester requester_from_environment();
@@ -17,4 +17,4 @@ consent::Requester requester_from_environment();
 // `refused`. `action` completes "only a person at a terminal can …".
 Result<os::Terminal> persons_terminal(std::string_view action);
 
-}  // namespace heed::gate
+}  // namespace heed::presence

@@ -1,4 +1,4 @@
-#include "gate/presence.hpp"
+#include "presence/presence.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "os/environment.hpp"
 
-namespace heed::gate {
+namespace heed::presence {
 namespace {
 
 struct HostSigns {
@@ -87,4 +87,4 @@ Result<os::Terminal> persons_terminal(std::string_view action) {
               "Ask the person to run this in a terminal of their own.");
 }
 
-}  // namespace heed::gate
+}  // namespace heed::presence

@@ -1,0 +1,1 @@
+heed_module(presence USES consent os)
