@@ -28,6 +28,7 @@ class Scan {
   // Gives the position at which to go on.
   std::size_t run(std::size_t from, std::size_t limit) {
     at_ = copied_ = from;
+    resumed_ = from - std::min(from, state_.since_secret);
     while (at_ < limit) {
       if (state_.dropping != Alphabet::none) {
         drop(limit);
@@ -37,6 +38,8 @@ class Scan {
       if (at_ < limit) step();
     }
     output_.append(text_.substr(copied_, at_ - copied_));
+    state_.since_secret = at_ - resumed_;
+    if (state_.since_secret >= look_back) state_.masked_before.clear();
     return at_;
   }
 
@@ -47,15 +50,28 @@ class Scan {
     const View view(text_);
     while (at_ < limit && view.is_in(at_, state_.dropping)) ++at_;
     if (at_ < limit) state_.dropping = Alphabet::none;
-    copied_ = at_;
+    copied_ = resumed_ = at_;
+  }
+
+  // What is in sight, up to `ahead` bytes past the anchor. Behind it that is the masked text, as a second
+  // pass would see it: dropping a long secret brings earlier words into sight.
+  std::string_view surroundings(std::size_t ahead) {
+    const std::string& masked = state_.masked_before;
+    const std::size_t plain = std::min(masked.empty() ? at_ : at_ - resumed_, look_back);
+    const std::string_view unchanged = text_.substr(at_ - plain, plain + ahead);
+    if (masked.empty() || plain == look_back) return unchanged;
+    return joined_.assign(masked, masked.size() - std::min(masked.size(), look_back - plain))
+        .append(unchanged);
   }
 
   void step() {
-    const std::size_t origin = at_ - std::min(at_, look_back);
-    const std::size_t anchor = at_ - origin;
     if (line_end_ <= at_) line_end_ = std::min(text_.find('\n', at_), text_.size());
-    const View view(text_.substr(origin, anchor + std::min(look_ahead, line_end_ - at_)), setting_);
-    Finding found = state_.block_patience > 0 ? find_key_material(view, anchor, state_) : std::nullopt;
+    const std::size_t ahead = std::min(look_ahead, line_end_ - at_);
+    const std::string_view in_sight = surroundings(ahead);
+    const std::size_t anchor = in_sight.size() - ahead;
+    const View view(in_sight, setting_);
+    Finding found;
+    if (state_.block_patience > 0) found = find_key_material(view, anchor, state_);
     if (!found && awaits_value() && view[anchor - 1] == '\n')
       found = find_awaited_value(view, anchor, state_.awaited);
     for (const Trigger* trigger = first_trigger(text_, at_); trigger != nullptr && !found;
@@ -66,8 +82,9 @@ class Scan {
       ++at_;
       return;
     }
-    output_.append(text_.substr(copied_, origin + found->start - copied_)).append(stars);
-    at_ = copied_ = origin + found->end;
+    output_.append(text_.substr(copied_, at_ + found->start - anchor - copied_)).append(stars);
+    state_.masked_before.assign(in_sight.substr(0, found->start)).append(stars);
+    at_ = copied_ = resumed_ = at_ + found->end - anchor;
     state_.dropping = found->alphabet;
   }
 
@@ -104,6 +121,9 @@ class Scan {
   std::size_t line_end_ = 0;
   // All before this is in the output, or dropped.
   std::size_t copied_ = 0;
+  // Where the last secret ended.
+  std::size_t resumed_ = 0;
+  std::string joined_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace heed::secrets {
 
@@ -57,6 +58,9 @@ struct ScanState {
   // No other word has come since the block's header or its latest key material.
   bool block_unbroken = false;
   Awaited awaited;
+  // The masked text up to the end of the last secret, while that is in sight, and the bytes since.
+  std::string masked_before;
+  std::size_t since_secret = 0;
 };
 
 }  // namespace heed::secrets

@@ -215,6 +215,11 @@ TEST(MaskOutput, DropsWhatOnlyACommandMustKeep) {
   EXPECT_EQ(mask_output("secret: |\n  correct horse; x\nnext: a"), "secret: |\n  ****\nnext: a");
 }
 
+TEST(Mask, SeesPastALongSecretAtOnce) {
+  const std::string command = "curl -H 'X-Key: ghp_" + body(3000) + "' -u ann:swordfish";
+  EXPECT_EQ(mask(command), "curl -H 'X-Key: ghp_****' -u ann:****");
+}
+
 TEST(Mask, TwiceEqualsOnce) {
   std::mt19937 random(1);
   for (int i = 0; i < 2000; ++i) {
