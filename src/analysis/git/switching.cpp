@@ -76,10 +76,10 @@ void switch_to(Call& call, WorkTree& work_tree, const catalog::Step& step,
   if (step.possibly("force")) discard_changes(work_tree, tip);
   if (!step.possibly("force") && !carry_changes_to(call, work_tree, target)) return;
   const std::string detached = world::detached_head(work_tree.repository());
-  if (ref != detached && work_tree.ref_named("HEAD") == detached)
-    work_tree.set_ref(detached, std::nullopt, true);
   work_tree.set_ref(ref, target, true);
   work_tree.world().edit_checkout(work_tree.repository()).head = ref;
+  // Only now: while HEAD is detached, the history takes its commit from the disk again.
+  if (ref != detached) work_tree.set_ref(detached, std::nullopt, true);
   call.status = Status::success;
 }
 
