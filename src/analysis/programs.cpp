@@ -137,7 +137,10 @@ Strings check_search_path(Call& call) {
 
 std::optional<States> run_declared(Session& session, std::string_view name, const Values& words,
                                    State& state) {
-  if (!session.budget().spend(words.size() * 30)) return only(std::move(state));
+  std::size_t cost = 0;
+  for (const Value& word : words) cost += 30 + word.text.size();
+  // Each wrapper around this call still holds its own copies of the words, so depth costs memory.
+  if (!session.budget().spend(cost * (1 + session.surroundings.depth / 4))) return only(std::move(state));
   const auto match = catalog::match(session.context.catalog, name, Values(words.begin() + 1, words.end()),
                                     variables_for_matching(state.shell));
   if (!match) return std::nullopt;

@@ -241,7 +241,7 @@ def test_a_newer_conversation_file_is_refused_and_left_alone(space):
     chat.say("hello")
     stored, = (space.home / ".local/state/heed/conversations").glob("*.json")
     stored.write_text('{"version": 2}')
-    assert "newer heed" in chat.shell("ls").reason and stored.read_text() == '{"version": 2}'
+    assert "newer version of heed" in chat.shell("ls").reason and stored.read_text() == '{"version": 2}'
 
 
 def test_a_crash_or_a_stall_ends_in_a_denial(shared):
