@@ -30,6 +30,7 @@ constexpr auto targets = std::to_array<Target>({
     {"find", find_words},
     {"hosts", host_message},
     {"masker", masker},
+    {"mcp", mcp_exchange},
     {"recipes", recipes},
     {"sed", sed_script},
     {"shell", shell_text},

@@ -14,6 +14,7 @@ void arguments(std::string_view input);
 void declaration(std::string_view input);
 void masker(std::string_view input);
 void host_message(std::string_view input);
+void mcp_exchange(std::string_view input);
 void whole_analysis(std::string_view input);
 
 // Ends the run, so that libFuzzer saves the input.
