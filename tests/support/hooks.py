@@ -43,13 +43,14 @@ class Answer:
 
 
 class Conversation:
-    def __init__(self, space, host, session="session-1", env=None, flags=()):
+    def __init__(self, space, host, session="session-1", env=None, flags=(), directory=None, transcript=None):
         self.space, self.host, self.session, self.env, self.flags = space, host, session, env, flags
         self.turn = 1
-        self.transcript = space.root / "transcript.jsonl"
+        self.directory = directory or space.project
+        self.transcript = transcript or space.root / "transcript.jsonl"
 
     def message(self, event, **fields):
-        cwd = str(self.space.project)
+        cwd = str(self.directory)
         if self.host == "copilot":
             names = {"tool_name": "toolName", "tool_input": "toolArgs", "tool_response": "toolResult"}
             return {"sessionId": self.session, "timestamp": 1, "cwd": cwd,
