@@ -138,7 +138,8 @@ def server(storage: str, home: str) -> Iterator[Server]:
 class Browser:
     """Headless Chromium, over WebDriver. It can reach only loopback."""
 
-    FLAGS = ["--headless=new", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
+    FLAGS = ["--headless=new", "--disable-gpu", "--disable-background-networking",
+             *(["--no-sandbox"] if os.geteuid() == 0 else []),
              "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1280,900"]
     # The time from the start of navigation to the first frame with the list in it.
     STOPWATCH = """window.drawn = new Promise((resolve) => new MutationObserver(() => {

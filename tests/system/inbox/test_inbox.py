@@ -1,6 +1,7 @@
 """The inbox in headless Chromium, with a real server and a real heed."""
 
 import json
+import os
 
 import pytest
 from selenium import webdriver
@@ -60,8 +61,9 @@ class Browser:
 @pytest.fixture(scope="module")
 def driver():
     options = webdriver.ChromeOptions()
-    # Chromium's sandbox does not start in a container. It loads nothing but the test's own server.
-    for flag in ["--headless", "--no-sandbox", "--disable-dev-shm-usage", "--disable-gpu", "--no-proxy-server",
+    if os.geteuid() == 0:  # Chromium's sandbox does not start as root.
+        options.add_argument("--no-sandbox")
+    for flag in ["--headless", "--disable-dev-shm-usage", "--disable-gpu", "--no-proxy-server",
                  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]:
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
