@@ -163,7 +163,7 @@ constexpr auto log_options = std::to_array<Option>({
     {"--tier", "L1, L2, L3 or L4", Option::Takes::value, "TIER"},
     {"--request", "About one request", Option::Takes::value, "TOKEN"},
     {"--grep", "Whose command contains this text", Option::Takes::value, "TEXT"},
-    {"--directory", "In this directory, or below it", Option::Takes::value, "PATH"},
+    {"--directory", "In this directory, or below it", Option::Takes::value, "DIRECTORY"},
     {"--limit,-n", "Only the last N; 50 by default on a terminal", Option::Takes::value, "N"},
     {"--stats", "Show what interrupted most, and what would settle it"},
     {"--verify", "Check that no record was changed, removed or moved; exit with 1 if one was"},

@@ -32,7 +32,7 @@ std::string operation_text(const Operation& operation, std::string_view said, co
   std::string lines =
       fmt::format("  {} {}", paint(Ink::bold, one_line(operation.operation)), one_line(operation.object));
   if (operation.environment != "local") lines += " on " + paint(Ink::bold, one_line(operation.environment));
-  if (operation.production) lines += " " + paint(Ink::red, "(production)");
+  if (operation.production) lines += ", which is " + paint(Ink::red, "production");
   lines += "\n";
   if (!operation.consequence.empty() && operation.consequence != said) {
     lines += fmt::format("    {}\n", one_line(operation.consequence));

@@ -10,8 +10,8 @@ namespace {
 
 Choices choices_named(std::string_view placeholder) {
   using Kind = Choices::Kind;
-  if (placeholder == "FILE") return {Kind::files};
-  if (text::is_one_of(placeholder, "DIRECTORY PATH")) return {Kind::directories};
+  if (text::is_one_of(placeholder, "FILE PATH")) return {Kind::files};
+  if (placeholder == "DIRECTORY") return {Kind::directories};
   if (placeholder == "EVENT") return {Kind::words, ledger::event_names()};
   Choices choices;
   if (placeholder == "HOST") {

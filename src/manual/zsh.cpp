@@ -56,7 +56,9 @@ std::string zsh_case(const cli::Command& command) {
     for (const std::string& name : spellings_of(option)) specifications.push_back(zsh_option(option, name));
   }
   const Choices operands = operands_of(command);
-  if (command.most_operands > 0) specifications.push_back("1:operand:" + zsh_action(operands));
+  // Where an operand has nothing to offer, zsh would offer no options either.
+  if (operands.kind != Choices::Kind::words || !operands.words.empty())
+    specifications.push_back("1:operand:" + zsh_action(operands));
   if (command.most_operands > 1) specifications.push_back("*:operand:" + zsh_action(operands.kind));
   return fmt::format("  {}) _arguments : {} ;;\n", command.name, text::shell_join(specifications));
 }

@@ -161,7 +161,7 @@ def test_production_takes_its_name_and_a_declaration_its_checkbox(browser, serve
 
 def test_markup_stays_text_and_a_malformed_report_breaks_nothing(browser, server):
     agent = server.ci_agent(name=MARKUP)
-    agent.file({"command": "odd", "danger": {}, "operations": [{"sample": "x", "danger": {"level": {}}}]})
+    agent.file({"command": "odd", "danger": {}, "operations": [{"sample": [{}], "danger": {"level": {}}}]})
     shown = report(MARKUP, environment=MARKUP, name=MARKUP, declaration=MARKUP, message=MARKUP, alternative=MARKUP)
     shown["danger"].update(description=MARKUP, affected_resource_count=1, affected_resource_types=[MARKUP])
     request = agent.file(shown, machine=MARKUP, directory=MARKUP)
