@@ -38,6 +38,10 @@ void enter_key_block(ScanState& state) {
   state.block_unbroken = false;
 }
 
+void note_stars(ScanState& state) {
+  if (state.block_patience > 0) state.block_patience = block_patience;
+}
+
 Finding find_key_material(const View& view, std::size_t at, ScanState& state) {
   state.block_patience = view.has(at, "-----END") ? 0 : state.block_patience - 1;
   if (view.has(at, stars)) state.block_patience = block_patience;

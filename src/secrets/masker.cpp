@@ -86,6 +86,7 @@ class Scan {
     state_.masked_before.assign(in_sight.substr(0, found->start)).append(stars);
     at_ = copied_ = resumed_ = at_ + found->end - anchor;
     state_.dropping = found->alphabet;
+    note_stars(state_);
   }
 
   Finding examine(const View& view, std::size_t at, const Trigger& trigger) {

@@ -220,6 +220,12 @@ TEST(Mask, SeesPastALongSecretAtOnce) {
   EXPECT_EQ(mask(command), "curl -H 'X-Key: ghp_****' -u ann:****");
 }
 
+TEST(Mask, KeepsAKeyBlockOpenPastAnotherSecret) {
+  const std::string filler(300, '.');
+  const std::string text = "-----BEGIN PRIVATE KEY-----" + filler + " token=a1 " + filler + body(64);
+  EXPECT_TRUE(mask(text).ends_with("token=**** " + filler + "****"));
+}
+
 TEST(Mask, TwiceEqualsOnce) {
   std::mt19937 random(1);
   for (int i = 0; i < 2000; ++i) {
