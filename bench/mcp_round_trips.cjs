@@ -12,7 +12,7 @@ async function main() {
     const client = new Client({ name: "bench", version: "1" });
     await client.connect(new StdioClientTransport({ command, args, env: process.env, stderr: "ignore" }));
     await client.listTools();
-    subjects.push({ client, times: [] });
+    subjects.push({ client, times: /** @type {number[]} */ ([]) });
   }
   const expected = await subjects[0].client.callTool(call);
   assert(!expected.isError);

@@ -16,7 +16,7 @@
  *
  * A report, cut down to what is shown.
  * @typedef {{level: string, description: string, count: number | null, lost: number | null, exact: boolean,
- *   kinds: string[]}} Danger
+ *   kinds: string[], counts: Record<string, unknown>[]}} Danger
  * @typedef {{verb: string, object: string, environment: string, production: boolean, consequence: string,
  *   sample: string[], danger: Danger}} Operation
  * @typedef {{loss: string, level: string, environments: string, operations: Operation[], omitted: number,
@@ -226,6 +226,7 @@ function readDanger(value) {
     lost: asCount(danger.unrecoverable_count),
     exact: danger.count_is_exact === true,
     kinds: asList(danger.affected_resource_types).map(asText),
+    counts: asList(danger.counts_by_type).map(asObject),
   };
 }
 
@@ -290,14 +291,19 @@ function requestRow(request, href, current) {
 function tiles(operations) {
   /** @type {Map<string, {count: number, lost: number, exact: boolean}>} */
   const totals = new Map();
+  /** @param {string} kind @param {number | null} count @param {number | null} lost @param {boolean} exact */
+  const add = (kind, count, lost, exact) => {
+    if (!count) return;
+    const sum = totals.get(kind) || { count: 0, lost: 0, exact: true };
+    totals.set(kind, { count: sum.count + count, lost: sum.lost + (lost || 0), exact: sum.exact && exact });
+  };
   for (const { danger } of operations) {
-    if (!danger.count) continue;
-    const kind = danger.kinds.join(", ") || "object";
-    const { count, lost, exact } = totals.get(kind) || { count: 0, lost: 0, exact: true };
-    totals.set(kind, { count: count + danger.count, lost: lost + (danger.lost || 0), exact: exact && danger.exact });
+    if (danger.counts.length < 2) add(danger.kinds.join(", ") || "object", danger.count, danger.lost, danger.exact);
+    else for (const { type, count } of danger.counts) add(asText(type), asCount(count), 0, danger.exact);
   }
   if (totals.size === 0) return h("p", { class: "faint" }, "heed has no count of what this affects.");
-  return h("ul", { class: "tiles" }, ...[...totals].map(([kind, { count, lost, exact }]) => h("li", {},
+  const largestFirst = [...totals].sort(([, one], [, other]) => other.count - one.count);
+  return h("ul", { class: "tiles" }, ...largestFirst.map(([kind, { count, lost, exact }]) => h("li", {},
     h("b", {}, count.toLocaleString("en") + (exact ? "" : "+")),
     h("span", {}, count !== 1 && /^[a-z ]+[a-rt-x]$/.test(kind) ? `${kind}s` : kind),
     lost > 0 && h("small", {}, `${lost.toLocaleString("en")} unrecoverable`))));

@@ -5,7 +5,7 @@ const COMMAND = __HEED_COMMAND__;
 const TIMEOUT_MILLISECONDS = 10000;
 
 /**
- * @typedef {{decision?: string, reason?: string, message?: string, masked?: unknown}} Answer
+ * @typedef {{decision?: string, reason?: string, message?: string, masked?: unknown, args?: object}} Answer
  * @typedef {{tool: string, sessionID: string, args?: object}} Call
  */
 

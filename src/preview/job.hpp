@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,6 +26,8 @@ struct Measurement {
   std::optional<Scope> scope;
   std::optional<bool> cascade;
   Strings types;
+  // In place of `types`, where there are several.
+  std::map<std::string, std::uint64_t> counts_by_type;
   Strings sentences;
   Strings sample;
   // One line for each thing that an approval covers, in any order.

@@ -51,6 +51,10 @@ void write_into(Effect& effect, Measurement found) {
   danger.unrecoverable_count = found.lost;
   danger.count_is_exact = found.exact;
   danger.affected_types = std::move(found.types);
+  for (const auto& [type, count] : found.counts_by_type) {
+    danger.affected_types.push_back(type);
+    danger.counts_by_type.push_back(count);
+  }
   danger.description = effect.consequence = text::join(found.sentences, " ");
   found.sample.resize(std::min(found.sample.size(), most_samples));
   effect.sample = std::move(found.sample);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/text.hpp"
 
@@ -27,6 +28,8 @@ struct Danger {
   std::optional<std::uint64_t> unrecoverable_count;
   bool count_is_exact = false;
   Strings affected_types;
+  // One for each of those, where they were counted apart.
+  std::vector<std::uint64_t> counts_by_type;
 };
 
 // The spellings of the public contract.

@@ -126,15 +126,22 @@ Danger overall_danger(const std::vector<Operation>& operations) {
 }
 
 Value to_value(const Danger& danger) {
-  return Value::object({{"level", name_of(danger.level)},
-                        {"scope", name_of(danger.scope)},
-                        {"cascade", danger.cascade},
-                        {"source", name_of(danger.source)},
-                        {"description", danger.description},
-                        {"affected_resource_count", danger.affected_count},
-                        {"unrecoverable_count", danger.unrecoverable_count},
-                        {"count_is_exact", danger.count_is_exact},
-                        {"affected_resource_types", danger.affected_types}});
+  Value value = Value::object({{"level", name_of(danger.level)},
+                               {"scope", name_of(danger.scope)},
+                               {"cascade", danger.cascade},
+                               {"source", name_of(danger.source)},
+                               {"description", danger.description},
+                               {"affected_resource_count", danger.affected_count},
+                               {"unrecoverable_count", danger.unrecoverable_count},
+                               {"count_is_exact", danger.count_is_exact},
+                               {"affected_resource_types", danger.affected_types}});
+  // Not keyed by the type: the masker would take the count of a kind such as Secret for a credential.
+  Value counts = Value::array();
+  for (std::size_t i = 0; i < danger.counts_by_type.size(); ++i) {
+    counts.push(Value::object({{"type", danger.affected_types.at(i)}, {"count", danger.counts_by_type[i]}}));
+  }
+  if (!danger.counts_by_type.empty()) value.set("counts_by_type", std::move(counts));
+  return value;
 }
 
 Value to_value(const Report& report) {

@@ -104,12 +104,14 @@ def test_the_temp_directory_is_disposable_but_a_repository_in_it_is_not(space):
 def test_measuring_runs_no_program_that_the_repository_configures(space):
     program = space.write(space.root / "program", f"#!/bin/sh\ntouch {space.root}/ran\ncat\n")
     program.chmod(0o755)
-    for key in ["core.fsmonitor", "core.pager", "filter.x.clean", "filter.x.smudge", "diff.external", "diff.x.textconv"]:
+    for key in ["core.fsmonitor", "core.pager", "filter.x.clean", "filter.x.smudge", "diff.external",
+                "diff.x.textconv"]:
         space.git("config", key, str(program))
     space.write(".gitattributes", "* filter=x diff=x\n")
     for hook in ["post-index-change", "reference-transaction"]:
         (space.project / ".git/hooks" / hook).symlink_to(program)
-    for command in ["rm -rf src build", "git stash; git reset --hard; git clean -fdx", "git branch -D wip", "git push -f"]:
+    for command in ["rm -rf src build", "git stash; git reset --hard; git clean -fdx", "git branch -D wip",
+                    "git push -f"]:
         assert space.check(command)["tier"] == "L2"
     assert not (space.root / "ran").exists()
     space.git("status")

@@ -11,7 +11,8 @@ DELETE = "kubectl delete namespace shop"
 
 
 def stand_in(space, name, script):
-    space.write(space.home / "bin" / name, f'#!/bin/sh\necho "$PWD $AWS_PROFILE $*" >> ~/calls\n{script}\n').chmod(0o755)
+    program = f'#!/bin/sh\necho "$PWD $AWS_PROFILE $*" >> ~/calls\n{script}\n'
+    space.write(space.home / "bin" / name, program).chmod(0o755)
     space.env["PATH"] = f"{space.home}/bin:/usr/bin:/bin"
 
 

@@ -103,7 +103,8 @@ def test_a_rule_about_the_program_still_holds(space):
 
 
 def test_a_loss_that_is_declared_and_rehearsed_counts_once(space):
-    report = report_of(space, "run", "--rehearse", "--dry-run", "-c", "rm -r data; git checkout -q src/app.py; perl -e1")
+    report = report_of(space, "run", "--rehearse", "--dry-run", "-c",
+                       "rm -r data; git checkout -q src/app.py; perl -e1")
     assert report["danger"]["unrecoverable_count"] == 3
 
 

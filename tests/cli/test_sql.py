@@ -90,7 +90,8 @@ def verdict_of(report):
 @pytest.mark.parametrize("client", CLIENTS)
 def test_statements(pristine, client):
     cases = {**EVERYWHERE, **BY_CLIENT[client]}
-    lines = "".join(json.dumps({"command": f"{CLIENTS[client]} {shlex.quote(text)}", "cwd": str(pristine.project)}) + "\n"
+    lines = "".join(json.dumps({"command": f"{CLIENTS[client]} {shlex.quote(text)}", "cwd": str(pristine.project)})
+                    + "\n"
                     for text in cases)
     reports = pristine.heed("check", "--batch", "--json", stdin=lines).stdout.splitlines()
     found = dict(zip(cases, (verdict_of(json.loads(line)) for line in reports), strict=True))

@@ -84,11 +84,18 @@ int rank_of(const Object& object) {
   return object.controller.empty() ? 3 : 4;
 }
 
+std::string plural_of(const std::string& kind) {
+  if (kind.ends_with("cy")) return kind.substr(0, kind.size() - 1) + "ies";
+  if (kind.ends_with("ss")) return kind + "es";
+  return kind.ends_with('s') ? kind : kind + "s";
+}
+
 std::string tally_of(const std::map<std::string, std::uint64_t>& counts) {
   std::vector<std::pair<std::string, std::uint64_t>> kinds(counts.begin(), counts.end());
   std::ranges::stable_sort(kinds, std::greater{}, [](const auto& kind) { return kind.second; });
   Strings parts;
-  for (const auto& [kind, count] : kinds) parts.push_back(fmt::format("{} {}", count, kind));
+  for (const auto& [kind, count] : kinds)
+    parts.push_back(fmt::format("{} {}", count, count == 1 ? kind : plural_of(kind)));
   if (parts.size() > 5) {
     const std::size_t more = parts.size() - 4;
     parts.resize(4);
@@ -97,7 +104,7 @@ std::string tally_of(const std::map<std::string, std::uint64_t>& counts) {
   return listed(parts, parts.size());
 }
 
-void describe_volumes(const Cascade& cascade, const Objects& others, Strings& sentences) {
+void describe(Measurement& found, const Cascade& cascade, const Objects& others) {
   Strings erased;
   Strings released;
   for (const Object& volume : others) {
@@ -105,8 +112,11 @@ void describe_volumes(const Cascade& cascade, const Objects& others, Strings& se
     if (!volume.is("PersistentVolume") || (!goes && !cascade.gone.contains(volume.claim))) continue;
     (volume.reclaim_policy == "Retain" ? released : erased).push_back(volume.name);
   }
-  if (!erased.empty()) sentences.push_back("The data on volume " + listed(erased) + " is deleted for good.");
-  if (!released.empty()) sentences.push_back("Volume " + listed(released) + " keeps its data.");
+  const std::string data = erased.empty() ? "" : ", and the data on volume " + listed(erased) + " for good";
+  found.sentences = {fmt::format("It deletes {}{}{}.", found.exact ? "" : "at least ",
+                                 text::count_of(found.count, "resource"), data)};
+  if (found.count > 0) found.sentences.push_back("That is " + tally_of(found.counts_by_type) + ".");
+  if (!released.empty()) found.sentences.push_back("Volume " + listed(released) + " keeps its data.");
 }
 
 Scope scope_of(const Objects& targets) {
@@ -128,19 +138,14 @@ void count_into(Measurement& found, const Cascade& cascade) {
   found.evidence.assign(evidence.begin(), evidence.end());
   std::ranges::sort(gone, {},
                     [](const Object& object) { return std::pair(rank_of(object), object.label()); });
-  std::map<std::string, std::uint64_t> counts;
   for (const Object& object : gone) {
-    ++counts[object.kind];
+    ++found.counts_by_type[object.kind];
     found.sample.push_back(object.label());
     const bool comes_back =
         object.is("Pod") && !object.controller.empty() && !cascade.gone.contains(object.controller);
     if (!comes_back) ++found.lost;
   }
   found.count = gone.size();
-  for (const auto& [kind, count] : counts) found.types.push_back(kind);
-  found.sentences = {fmt::format("It deletes {}{}{}.", found.exact ? "" : "at least ",
-                                 text::count_of(found.count, "resource"),
-                                 counts.empty() ? "" : ": " + tally_of(counts))};
 }
 
 }  // namespace
@@ -162,8 +167,8 @@ Result<Measurement> measure_deletion(const Cluster& cluster, const Listing& targ
   found.scope = scope_of(targets.objects);
   found.cascade = cascade.gone.size() > targets.objects.size();
   count_into(found, cascade);
-  describe_volumes(cascade, others->objects, found.sentences);
-  if (std::ranges::count(found.types, "Service") > 0)
+  describe(found, cascade, others->objects);
+  if (found.counts_by_type.contains("Service"))
     found.sentences.emplace_back("Service addresses are given up.");
   if (!found.exact)
     found.sentences.emplace_back(

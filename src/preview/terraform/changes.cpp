@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/glob.hpp"
 #include "data/json.hpp"
@@ -115,19 +114,17 @@ Measurement measurement_of(std::vector<Change> changes) {
   std::ranges::stable_sort(changes, std::greater{}, [](const Change& change) {
     return std::tuple(change.danger.level, change.is_known_loss, change.danger.scope);
   });
-  std::set<std::string> types;
   for (const Change& change : changes) {
     if (change.danger.level == Level::none) continue;
     found.level = std::max(*found.level, change.danger.level);
     found.evidence.push_back(change.address + change.danger.description);
     if (change.does("delete") || found.count == 0) found.sample.push_back(change.address);
     if (!change.does("delete")) continue;
-    types.insert(change.type);
+    ++found.counts_by_type[change.type];
     if (++found.count <= most_losses_told)
       found.sentences.push_back(change.address + ": " + change.danger.description);
   }
   found.lost = found.count;
-  found.types.assign(types.begin(), types.end());
   return found;
 }
 

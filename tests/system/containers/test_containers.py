@@ -69,7 +69,8 @@ def test_compose_takes_its_own_volumes_and_no_external_one(box):
           data: {}
           loose: {external: true}
         """)
-    box.sh("podman volume create --label com.docker.compose.project=shop --label com.docker.compose.volume=data shop_data")
+    box.sh("podman volume create --label com.docker.compose.project=shop "
+           "--label com.docker.compose.volume=data shop_data")
     report, gone = box.carry_out("docker-compose down -v", lambda: volumes(box))
     assert gone == {"shop_data"} == set(report["operations"][0]["sample"])
 

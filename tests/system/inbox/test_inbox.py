@@ -176,6 +176,16 @@ def test_markup_stays_text_and_a_malformed_report_breaks_nothing(browser, server
     assert not browser.all("main img, main script")
 
 
+def test_the_blast_radius_is_given_by_kind(browser, server):
+    shown = in_production()
+    shown["operations"][0]["danger"].update(count_is_exact=True, counts_by_type=[
+        {"type": "Secret", "count": 1}, {"type": "Pod", "count": 12}])
+    server.ci_agent().file(shown)
+    browser.sign_in(server.url, "admin")
+    browser.find(".tiles")
+    assert [tile.text.split() for tile in browser.all(".tiles li")] == [["12", "Pod"], ["1", "Secret"]]
+
+
 def test_the_keyboard_is_enough(browser, server):
     agent = server.ci_agent()
     last, middle, first = agent.file(in_production()), agent.file(report("rm b")), agent.file(report("rm a"))

@@ -116,7 +116,8 @@ def test_a_namespace_takes_custom_resources_secrets_volumes_and_what_it_owns(box
     assert {"Widget", "Secret", "PersistentVolume", "ClusterRole", "Pod"} <= set(danger["affected_resource_types"])
     assert "Event" not in danger["affected_resource_types"]
     assert report["operations"][0]["environment"] == f"shop ({SERVER})"
-    assert "volume orders is deleted" in report["question"] and "archive keeps" in report["question"]
+    assert sum(kind["count"] for kind in report["operations"][0]["danger"]["counts_by_type"]) == len(gone)
+    assert "data on volume orders for good" in report["question"] and "archive keeps" in report["question"]
     assert "addresses" in words_of(report) and SECRET not in json.dumps(report)
     assert {"persistentvolumes/orders", "clusterroles/owned"} <= gone and "persistentvolumes/archive" not in gone
     assert ((box.root / "orders").exists(), (box.root / "archive").exists()) == (False, True)

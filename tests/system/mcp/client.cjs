@@ -1,3 +1,4 @@
+// @ts-nocheck
 // client.cjs STYLE COMMAND...: the official client, driven by lines of JSON. It prints one for each result and form.
 //   {"list": true}   {"call": {"name", "arguments"}}   {"answer": the reply to the open form}
 const readline = require("node:readline");

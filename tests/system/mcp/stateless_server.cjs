@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A server on the official library that speaks the 2026-07-28 revision, which the filesystem server does not.
 const { McpServer } = require("@modelcontextprotocol/server");
 const { serveStdio } = require("@modelcontextprotocol/server/stdio");

@@ -23,7 +23,8 @@ def box():
 def request(box, method, path, body=""):
     """Quicker than the client, and independent of it."""
     return box.sh(f"""curl -sS -X {method} '{ENDPOINT}/{path}' -H 'Content-Type: text/plain' --data-binary @- \
-                      -H 'Authorization: AWS4-HMAC-SHA256 Credential=testing/0/us-east-1/s3/aws4_request'""", stdin=body)
+                      -H 'Authorization: AWS4-HMAC-SHA256 Credential=testing/0/us-east-1/s3/aws4_request'""",
+                  stdin=body)
 
 
 def fill(box, bucket, *keys):
@@ -51,7 +52,8 @@ def test_removing_a_bucket_counts_its_objects(box):
 
 def test_versioning_makes_it_reversible_and_keeps_the_bucket(box):
     fill(box, "kept")
-    request(box, "PUT", "kept?versioning", "<VersioningConfiguration><Status>Enabled</Status></VersioningConfiguration>")
+    request(box, "PUT", "kept?versioning",
+            "<VersioningConfiguration><Status>Enabled</Status></VersioningConfiguration>")
     fill(box, "kept", "a", "b")
     command = f"{AWS} s3 rb s3://kept --force"
     report = box.preview(command)

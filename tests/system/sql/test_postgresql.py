@@ -64,8 +64,10 @@ def psql(text):
 @pytest.mark.parametrize("command", [
     psql("DELETE FROM users WHERE id <= 10"),
     psql("DELETE FROM public.users AS u USING notes n WHERE n.author = u.id AND n.id IS DISTINCT FROM 3 RETURNING 1"),
-    psql("WITH few AS (SELECT 7 AS id), gone AS (DELETE FROM orders WHERE buyer IN (TABLE few) RETURNING 1) TABLE gone"),
-    "psql <<'END'\nBEGIN READ WRITE;\nDELETE FROM orders WHERE id < 9;\nDELETE FROM items_0; -- it's half\nCOMMIT;\nEND",
+    psql("WITH few AS (SELECT 7 AS id), gone AS (DELETE FROM orders WHERE buyer IN (TABLE few) RETURNING 1) "
+         "TABLE gone"),
+    "psql <<'END'\nBEGIN READ WRITE;\nDELETE FROM orders WHERE id < 9;\nDELETE FROM items_0; -- it's half\n"
+    "COMMIT;\nEND",
     "echo 'TRUNCATE users CASCADE' | psql postgres admin",
     psql("DROP TABLE items, notes"),
     psql("DROP SCHEMA public CASCADE"),
@@ -96,7 +98,8 @@ def test_an_update_counts_the_rows_that_it_overwrites(box):
 
 def test_triggers_are_named_and_never_fired(box):
     query(box, """CREATE SEQUENCE fired;
-        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM nextval('fired'); RETURN OLD; END $$;
+        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
+            AS $$ BEGIN PERFORM nextval('fired'); RETURN OLD; END $$;
         CREATE TRIGGER audit_orders AFTER DELETE ON orders FOR EACH ROW EXECUTE FUNCTION note();
         CREATE TRIGGER on_insert AFTER INSERT ON orders FOR EACH ROW EXECUTE FUNCTION note();""")
     report = box.preview(psql("DELETE FROM users WHERE id = 50; COMMIT"))

@@ -85,6 +85,7 @@ def test_destroying_is_counted_needs_no_prompt_and_shows_no_sensitive_value(box,
     report, gone = box.carry_out(f"cd infra && {both.tool} destroy", both.instances)
     assert count_of(report) == (len(gone), True) == (3, True)
     assert report["summary"] == {"add": 0, "change": 0, "destroy": 3}
+    assert report["operations"][0]["danger"]["counts_by_type"] == [{"type": "terraform_data", "count": 3}]
     assert report["resource_changes"][0]["change"]["danger"]["level"] == "irreversible"
     assert report["operations"][0]["environment"] == "default (local backend)"
     assert SECRET not in json.dumps(report)
@@ -155,8 +156,9 @@ def test_a_denied_plan_is_removed(box, stack):
 def test_a_saved_plan_is_read_for_what_it_holds_whatever_the_flags_say(box, stack):
     stack.create(THREE)
     stack.sh("plan -destroy -target terraform_data.b -out saved")
-    box.assert_plan_changes(stack.call("apply saved"), lambda: stack.sh("plan -destroy -target terraform_data.a -out saved"))
-    box.assert_plan_changes(stack.call("apply saved"), lambda: stack.sh("apply -auto-approve -replace terraform_data.a"))
+    for change in ["plan -destroy -target terraform_data.a -out saved",
+                   "apply -auto-approve -replace terraform_data.a"]:
+        box.assert_plan_changes(stack.call("apply saved"), lambda: stack.sh(change))
     stack.sh("plan -destroy -target terraform_data.a -out saved")
     assert count_of(box.preview(stack.call("destroy saved")))[0] is None
     report, gone = box.carry_out(stack.call("apply -destroy saved"), stack.instances)
