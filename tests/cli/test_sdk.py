@@ -131,12 +131,14 @@ def test_the_schema_refuses_a_wrong_report(space, change):
 
 def test_a_project_elsewhere_builds_against_the_installed_package(space, tmp_path):
     source = shutil.copytree(ROOT / "tests/support/sdk_user", tmp_path / "source")
+    (source / "widgets.cpp").write_text((ROOT / "docs/sdk.md").read_text().split("```cpp")[1].split("```")[0])
     subprocess.run(["cmake", "--install", BUILD, "--component", "sdk", "--prefix", tmp_path / "staged"], check=True)
     prefix = (tmp_path / "staged").rename(tmp_path / "moved")
     assert not [file for file in prefix.rglob("*.cmake") if str(ROOT) in file.read_text()]
     subprocess.run(["cmake", "-S", source, "-B", tmp_path / "out", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}"],
                    check=True)
     subprocess.run(["cmake", "--build", tmp_path / "out"], check=True)
+    assert outcome(space, "delete", "--id", "7", program=tmp_path / "out/widgets") == (75, "confirmation_required")
     program = tmp_path / "out/queue"
 
     assert space.run(program, "ping").stdout == "pong\n"
