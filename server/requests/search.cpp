@@ -26,7 +26,7 @@ Strings distinct_words(std::string_view text, std::size_t most) {
     std::mbstate_t state{};
     wchar_t letter = 0;
     std::array<char, MB_LEN_MAX> lower{};
-    if (std::mbrtowc(&letter, text.data(), length, &state) != length || std::iswalnum(letter) == 0) {
+    if (std::mbrtowc(&letter, &text.front(), length, &state) != length || std::iswalnum(letter) == 0) {
       end_word();
     } else if (word.size() < longest_word) {
       word.append(lower.data(),

@@ -1,5 +1,7 @@
 #include "analysis/analysis.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "analysis/actions/changes.hpp"
@@ -160,7 +162,8 @@ McpCall mcp_call_of(std::string_view server, std::string_view tool, const data::
 Plan analyse_mcp_call(std::string_view description, const McpCall& call, const Context& context) {
   const std::string tool = "mcp:" + call.server;
   Values words{known(tool), known(call.tool)};
-  for (const auto& [name, value] : call.arguments) words.push_back(known("--" + name + "=" + value));
+  for (const auto& [name, value] : call.arguments)
+    words.push_back(known(fmt::format("--{}={}", name, value)));
   return make_plan(description, context, [&](Session& session, State state) {
     const bool is_covered = is_declared(call, context.catalog) && !call.tool.starts_with('-');
     auto states = is_covered ? run_declared(session, tool, words, state) : std::nullopt;

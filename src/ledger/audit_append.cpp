@@ -62,7 +62,7 @@ Result<chain::Head> append_line(const std::string& log_path, const os::PrivateFi
   if (!end) return fail(end.error());
   const std::string line =
       (end->torn ? "\n" : "") + chain::seal(record, os::now_seconds(), end->torn, end->last) + "\n";
-  const chain::Head next{end->last, *size + line.size()};
+  chain::Head next{end->last, *size + line.size()};
   auto written = log->write(line);
   if (written && (options.sync || next.size >= options.rotate_bytes)) written = log->sync();
   if (written) written = head_file.write(chain::head_text(next));

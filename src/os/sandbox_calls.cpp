@@ -175,7 +175,7 @@ constexpr sock_filter skip(std::uint16_t test, std::uint32_t value, std::size_t 
 template <typename Plain>
 Plain plain_from(std::string_view bytes) {
   Plain plain{};
-  std::memcpy(&plain, bytes.data(), std::min(bytes.size(), sizeof plain));
+  bytes.copy(reinterpret_cast<char*>(&plain), sizeof plain);
   return plain;
 }
 

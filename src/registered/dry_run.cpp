@@ -66,8 +66,8 @@ Tier tier_in(const Value& report) {
 }
 
 Effect effect_in(const Value& report, const Value& operation, const Strings& command) {
-  const auto text_or = [&](std::string_view key, std::string fallback) {
-    return operation[key].text().empty() ? std::move(fallback) : operation[key].text();
+  const auto text_or = [&](std::string_view key, const std::string& fallback) {
+    return operation[key].text().empty() ? fallback : operation[key].text();
   };
   const Tier tier = tier_in(report);
   Effect effect{.kind = EffectKind::change,

@@ -126,7 +126,7 @@ Result<Program> add_program(const std::string& given, const std::string& setting
   const auto own = ask_for_declaration(*real);
   if (!own) return fail(own.error());
   const std::string file_name(path::name(given));
-  const Program program{*own ? (*own)->parsed.tool : file_name, *real, *digest};
+  Program program{*own ? (*own)->parsed.tool : file_name, *real, *digest};
   if (!is_tool_name(program.name)) {
     return fail(ErrorCode::usage, fmt::format("\"{}\" cannot be a tool's name", program.name),
                 "Use letters, digits and the characters _ . + -");

@@ -105,7 +105,7 @@ Result<Standing> Approvals::look(const Request& request, std::int64_t wait_secon
   if (response->status == status_conflict) return Standing{State::expired};
   if (!response->succeeded()) return fail(failure_of(login_, *response));
 
-  const Standing standing = standing_in(response->body);
+  Standing standing = standing_in(response->body);
   if (standing.state != State::approved) return standing;
   const auto verified = verify(response->body["approval"], request, "");
   if (verified) return standing;

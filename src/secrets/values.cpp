@@ -122,7 +122,7 @@ bool is_source_code(const View& view, const Name& name, Assignment assignment, s
 // Within a string that another shell may run, as that of `sh -c`: whether `quote` is open at `at`.
 bool closes_inner_string(const View& view, std::size_t at, char quote, char outer) {
   bool is_open = false;
-  while (view[--at] != '\n' && (view[at] != outer || (outer == '"' && view[at - 1] == '\\'))) {
+  for (--at; view[at] != '\n' && (view[at] != outer || (outer == '"' && view[at - 1] == '\\')); --at) {
     if (view[at] == quote) is_open = !is_open;
   }
   return is_open;

@@ -119,6 +119,7 @@ Stream listing_of(const Selection& selection, char end) {
 void delete_found(Call& call, const Selection& selection, const std::vector<world::Location>& starts) {
   if (!selection.is_sure) call.may_fail();
   std::vector<std::size_t> steps;
+  steps.reserve(starts.size());
   for (const world::Location& start : starts)
     steps.push_back(record_change(call, "delete files in", start, "No file there is lost."));
   for (const Found& found : selection.found) {

@@ -77,7 +77,7 @@ class RecipeRun {
   RecipeRun(Call& call, const catalog::Step& step, Runner runner)
       : call_(call), step_(step), runner_(runner) {}
 
-  void run(const std::string& name, Strings arguments, Strings overrides) {
+  void run(const std::string& name, const Strings& arguments, Strings overrides) {
     const Values& files = step_.values("file");
     const auto file =
         files.empty() ? find_upwards(call_, languages::recipe_file_names(runner_), runner_ != Runner::make)

@@ -67,10 +67,11 @@ void action::git_clean(Call& call, const Step& step) {
     guard_path(call, "delete", at.path);
     take_out(call, work_tree->step(), at.path, *at.node);
   }
-  for (auto directory = entered.rbegin(); directory != entered.rend(); ++directory) {
-    const auto entries = call.tree().list(*directory);
+  std::ranges::reverse(entered);
+  for (const std::string& directory : entered) {
+    const auto entries = call.tree().list(directory);
     if (entries && entries->empty())
-      take_out(call, work_tree->step(), *directory, *call.tree().find(*directory));
+      take_out(call, work_tree->step(), directory, *call.tree().find(directory));
   }
 }
 

@@ -137,7 +137,7 @@ std::optional<world::Tip> WorkTree::resolve(const Value& revision) const {
   const std::size_t suffix = std::min(revision.text.find_first_of("~^"), revision.text.size());
   std::string name = revision.text == "-" ? "@{-1}" : revision.text;
   if (const auto ref = ref_named(revision.text.substr(0, suffix))) {
-    const world::Tip tip = world().history(*repository_).refs[*ref];
+    world::Tip tip = world().history(*repository_).refs[*ref];
     if (suffix == revision.text.size()) return tip;
     if (tip.files || tip.commit.empty()) return std::nullopt;
     name = tip.commit + revision.text.substr(suffix);

@@ -1,5 +1,7 @@
 #include "analysis/rehearsed/git_records.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -33,7 +35,7 @@ class RecordsAfter {
     const std::string packed = now(path::join(common, "packed-refs"));
     for (const auto& [name, commit] : repository.refs()) {
       const std::string loose = now(path::join(common, name));
-      const bool is_packed = loose.empty() && text::contains(packed, commit + " " + name + "\n");
+      const bool is_packed = loose.empty() && text::contains(packed, fmt::format("{} {}\n", commit, name));
       if (!is_packed) move_ref(repository, name, commit, loose, path::join(common, "logs/" + name));
     }
     const std::string log = now(path::join(common, "logs/refs/stash"));
