@@ -10,6 +10,7 @@
 #include "analysis/findings.hpp"
 #include "analysis/state.hpp"
 #include "analysis/zones.hpp"
+#include "languages/sed.hpp"
 
 namespace heed::analysis {
 
@@ -64,6 +65,7 @@ class Session {
   bool redirected = false;
   // Files and directories that were edited in place.
   std::set<std::string, std::less<>> edited;
+  std::map<std::string, std::vector<languages::SedEdit>> sed_edits;
 
   // What the latest process substitution prints.
   Stream last_pipe = Stream::unknown();

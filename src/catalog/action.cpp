@@ -46,7 +46,7 @@ constexpr auto action_table = std::to_array<Signature>({
     {Action::package, "package", "on from", "offline", ""},
     {Action::recipe, "recipe", "on file arguments assign", "skip_hooks", "runner"},
     {Action::output, "output", "on", "", "as"},
-    {Action::sed, "sed", "on script script_file", "in_place quiet extended", "suffix"},
+    {Action::sed, "sed", "on script script_file", "in_place quiet extended null_data", "suffix"},
     {Action::awk, "awk", "on script script_file", "", ""},
     {Action::find, "find", "on", "", ""},
     {Action::xargs, "xargs", "on replace delimiter file", "null one_by_one skip_empty", ""},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "base/result.hpp"
@@ -22,8 +24,16 @@ struct SedScript {
 // Join several -e scripts with newlines. Fails if the script is not understood.
 Result<SedScript> read_sed(std::string_view script);
 
-// Whether `sed -i` (`quiet`: -n, `extended`: -E) with this script edits `content`, rather than dropping or
-// replacing more than half of it. False when unsure.
-bool keeps_most(std::string_view script, bool quiet, bool extended, std::string_view content);
+// One `sed -i`, with its -n, -E and -z.
+struct SedEdit {
+  std::string script;
+  bool quiet = false;
+  bool extended = false;
+  bool null_data = false;
+};
+
+// Whether these, one after another, edit `content`, rather than dropping or replacing more than half of it.
+// False when unsure.
+bool keeps_most(std::span<const SedEdit> edits, std::string_view content);
 
 }  // namespace heed::languages

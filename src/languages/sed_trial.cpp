@@ -32,8 +32,8 @@ struct Space {
     text.append(other.text, start, length);
     sources.insert(sources.end(), other.sources.data() + start, other.sources.data() + start + length);
   }
-  void add_line(const Space& other) {
-    add('\n', {});
+  void add_line(char separator, const Space& other) {
+    add(separator, {});
     add(other);
   }
 };
@@ -60,19 +60,32 @@ constexpr std::size_t most_work = std::size_t{48} << 20;
 constexpr std::size_t most_growth = std::size_t{64} << 10;
 constexpr int most_expressions = 128;
 
+// What one edit reads and writes.
+struct Passage {
+  std::string_view content;
+  // Where each byte of the content came from; empty for the file as it is on disk.
+  std::span<const Space::Source> sources;
+  // By origin, the weight that has reached the output.
+  std::vector<std::uint32_t>& kept;
+  // Null unless another edit follows.
+  Space* output = nullptr;
+};
+
 class SedTrial {
  public:
-  SedTrial(const std::vector<SedCommand>& commands, bool quiet, bool extended, std::string_view content)
+  SedTrial(const std::vector<SedCommand>& commands, const SedEdit& edit, const Passage& passage)
       : commands_(commands),
         states_(commands.size()),
-        quiet_(quiet),
-        dialect_(extended ? Dialect::sed_extended : Dialect::sed_basic),
-        content_(content),
-        input_{content},
-        kept_(content.size()),
-        allowance_(std::min(most_work, (content.size() + 16) * (work_per_byte + 32 * commands.size()))) {}
+        quiet_(edit.quiet || edit.script.starts_with("#n")),
+        dialect_(edit.extended ? Dialect::sed_extended : Dialect::sed_basic),
+        line_end_(edit.null_data ? '\0' : '\n'),
+        passage_(passage),
+        input_{passage.content},
+        allowance_(
+            std::min(most_work, (passage.content.size() + 16) * (work_per_byte + 32 * commands.size()))) {}
 
-  bool keeps_most() {
+  // False if the outcome is not sure.
+  bool run() {
     for (std::size_t i = 0; i < commands_.size(); ++i) {
       states_[i].in_range = commands_[i].first.kind == SedAddress::Kind::line &&
                             commands_[i].first.number == 0 && commands_[i].first.step == 0;
@@ -84,9 +97,7 @@ class SedTrial {
       }
       flow = cycle();
     }
-    const auto total =
-        static_cast<std::uint64_t>(std::ranges::count_if(content_, std::not_fn(text::is_space)));
-    return sure_ && 2 * std::accumulate(kept_.begin(), kept_.end(), std::uint64_t{0}) >= total;
+    return sure_;
   }
 
  private:
@@ -99,14 +110,18 @@ class SedTrial {
   }
 
   void limit_growth(const Space& space) {
-    sure_ = sure_ && space.text.size() <= 2 * content_.size() + most_growth;
+    sure_ = sure_ && space.text.size() <= 2 * passage_.kept.size() + most_growth;
   }
 
   // White space weighs nothing: tidying it loses nothing, and keeping only it saves nothing.
   Space next_line() {
     Space line;
-    auto origin = static_cast<std::uint32_t>(input_.since(content_).size());
-    for (const char c : input_.take_until("\n")) line.add(c, {origin++, text::is_space(c) ? 0U : 1U});
+    auto origin = static_cast<std::uint32_t>(input_.since(passage_.content).size());
+    for (const char c : input_.take_until({&line_end_, 1})) {
+      line.add(c, passage_.sources.empty() ? Space::Source{origin, text::is_space(c) ? 0U : 1U}
+                                           : passage_.sources[origin]);
+      ++origin;
+    }
     input_.take();
     ++line_number_;
     replaced_ = false;
@@ -116,8 +131,16 @@ class SedTrial {
   void print(std::size_t count = std::string::npos) {
     for (std::size_t i = 0; i < std::min(count, space_.sources.size()); ++i) {
       const auto [origin, weight] = space_.sources[i];
-      kept_[origin] = std::max(kept_[origin], weight);
+      if (weight > 0) passage_.kept[origin] = std::max(passage_.kept[origin], weight);
     }
+    pass_on(space_, count);
+  }
+
+  void pass_on(const Space& line, std::size_t count = std::string::npos) {
+    if (passage_.output == nullptr) return;
+    passage_.output->add(line, 0, count);
+    passage_.output->add(line_end_, {});
+    limit_growth(*passage_.output);
   }
 
   Flow print_unless_quiet(Flow flow) {
@@ -149,6 +172,8 @@ class SedTrial {
   Flow execute(const SedCommand& command, CommandState& state) {
     const char name = command.name;
     if (text::contains("gG", name)) spend(hold_.text.size());
+    if (text::contains("aic", name))
+      pass_on({command.argument, std::vector<Space::Source>(command.argument.size())});
     switch (name) {
       case 'c':
       case 'd': return Flow::end_cycle;
@@ -158,11 +183,11 @@ class SedTrial {
       case 'n':
       case 'N': return read_on(name == 'N');
       case 'p': print(); break;
-      case 'P': print(space_.text.find('\n')); break;
+      case 'P': print(space_.text.find(line_end_)); break;
       case 'g': space_ = hold_; break;
-      case 'G': space_.add_line(hold_); break;
+      case 'G': space_.add_line(line_end_, hold_); break;
       case 'h': hold_ = space_; break;
-      case 'H': hold_.add_line(space_); break;
+      case 'H': hold_.add_line(line_end_, space_); break;
       case 'x': std::swap(space_, hold_); break;
       case 'z': space_ = {}; break;
       case 's': substitute(command, state); break;
@@ -174,7 +199,7 @@ class SedTrial {
   }
 
   Flow drop_first_line() {
-    const std::size_t end = space_.text.find('\n');
+    const std::size_t end = space_.text.find(line_end_);
     if (end == std::string::npos) return Flow::end_cycle;
     Space rest;
     rest.add(space_, end + 1);
@@ -185,7 +210,7 @@ class SedTrial {
   Flow read_on(bool appends) {
     if (input_.done()) return print_unless_quiet(Flow::quit);
     if (appends) {
-      space_.add_line(next_line());
+      space_.add_line(line_end_, next_line());
     } else {
       print_unless_quiet(Flow::next);
       space_ = next_line();
@@ -340,10 +365,9 @@ class SedTrial {
   std::vector<CommandState> states_;
   bool quiet_;
   Dialect dialect_;
-  std::string_view content_;
+  char line_end_;
+  const Passage& passage_;
   Cursor input_;
-  // By origin, the weight that has reached the output.
-  std::vector<std::uint32_t> kept_;
   Space space_;
   Space hold_;
   const Matcher* last_matcher_ = nullptr;
@@ -356,12 +380,22 @@ class SedTrial {
 
 }  // namespace
 
-bool keeps_most(std::string_view script, bool quiet, bool extended, std::string_view content) {
-  constexpr std::size_t largest = std::size_t{16} << 20;
-  const auto commands = parse_sed(script);
-  if (!commands || content.size() > largest) return false;
-  if (content.empty()) return true;
-  return SedTrial(*commands, quiet || script.starts_with("#n"), extended, content).keeps_most();
+bool keeps_most(std::span<const SedEdit> edits, std::string_view content) {
+  // Text that is handed from one edit to the next takes nine times its size.
+  const std::size_t largest = std::size_t{edits.size() > 1 ? 2U : 16U} << 20;
+  if (content.size() > largest) return false;
+  std::vector<std::uint32_t> kept;
+  Space edited;
+  for (const SedEdit& edit : edits) {
+    const auto commands = parse_sed(edit.script);
+    const Space input = std::exchange(edited, {});
+    kept.assign(content.size(), 0);
+    const Passage passage{&edit == &edits.front() ? content : input.text, input.sources, kept,
+                          &edit == &edits.back() ? nullptr : &edited};
+    if (!commands || !SedTrial(*commands, edit, passage).run()) return false;
+  }
+  const auto total = static_cast<std::uint64_t>(std::ranges::count_if(content, std::not_fn(text::is_space)));
+  return 2 * std::accumulate(kept.begin(), kept.end(), std::uint64_t{0}) >= total;
 }
 
 }  // namespace heed::languages

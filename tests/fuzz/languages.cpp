@@ -14,7 +14,8 @@ void sed_script(std::string_view input) {
   const bool understood = languages::read_sed(script).has_value();
   for (const bool extended : {false, true}) {
     const bool quiet = input.size() % 4 == 0;
-    const bool keeps = languages::keeps_most(script, quiet, extended, input);
+    const languages::SedEdit edit{std::string(script), quiet, extended, input.size() % 5 == 0};
+    const bool keeps = languages::keeps_most(std::vector(input.size() % 3 + 1, edit), input);
     require(understood || !keeps, "a script that is not understood does not count as an edit");
   }
   for (const RegexSyntax syntax : {RegexSyntax::fixed, RegexSyntax::basic, RegexSyntax::extended}) {

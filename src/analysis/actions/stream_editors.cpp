@@ -51,6 +51,19 @@ void run_embedded(Call& call, const Strings& commands) {
   }
 }
 
+// Edits that each keep most of a file can empty it together.
+bool keeps_most_of(Call& call, const catalog::Step& step, const std::string& script,
+                   const std::string& file) {
+  for (const char* option : {"quiet", "extended", "null_data"}) {
+    if (step.possibly(option) != step.surely(option)) return false;
+  }
+  std::vector<languages::SedEdit>& edits = call.session.sed_edits[file];
+  edits.push_back({script, step.surely("quiet"), step.surely("extended"), step.surely("null_data")});
+  const auto content = os::read_file(file, max_edited_bytes).value_or(std::nullopt);
+  return content && call.session.budget().spend((edits.size() - 1) * (content->size() + 10'000)) &&
+         languages::keeps_most(edits, *content);
+}
+
 void edit_in_place(Call& call, const catalog::Step& step, const std::string& script,
                    const world::Location& at) {
   const std::string& suffix = step.text("suffix");
@@ -62,10 +75,7 @@ void edit_in_place(Call& call, const catalog::Step& step, const std::string& scr
     write_at(call, call.tree().locate(at.path + suffix, world::Follow::no), {backup});
   }
   const bool is_on_disk = at.node && !at.node->origin.empty() && !at.is_directory();
-  const auto content =
-      is_on_disk ? os::read_file(at.node->origin, max_edited_bytes).value_or(std::nullopt) : std::nullopt;
-  const bool is_edit = !is_on_disk || (content && languages::keeps_most(script, step.possibly("quiet"),
-                                                                        step.surely("extended"), *content));
+  const bool is_edit = !is_on_disk || keeps_most_of(call, step, script, at.node->origin);
   is_edit ? edit_at(call, at, Edit::in_place) : static_cast<void>(write_at(call, at, {}));
 }
 

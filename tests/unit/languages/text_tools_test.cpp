@@ -56,19 +56,26 @@ TEST(Sed, LosesWhatSedLoses) {
       const std::string output = playground.run({"sed", quiet ? "-ne" : "-e", script}, content).output;
       int kept = 0;
       for (const auto line : text::split(content, "\n")) kept += text::contains(output, line) ? 1 : 0;
-      EXPECT_EQ(keeps_most(script, quiet, false, content), kept >= 4) << script << " " << quiet;
+      EXPECT_EQ(keeps_most(std::array{SedEdit{script, quiet}}, content), kept >= 4) << script << " " << quiet;
     }
   }
 }
 
 TEST(Sed, TellsAnEditFromAReplacement) {
   for (const char* edit : {"s/app/thing/", "s/^ap.*/other/", "s/(a)pp/\\U\\1x/", "y/ap/bq/", "s/$/;/"}) {
-    EXPECT_TRUE(keeps_most(edit, false, true, "app\n")) << edit;
+    EXPECT_TRUE(keeps_most(std::array{SedEdit{edit, false, true}}, "app\n")) << edit;
   }
   for (const char* loss : {"s/app//", "s/.+/thing/", "s/app/b/;s/.*//", "1d", "s/a/b/e", ":a;ba",
                            ":a;s/.*/&&/;ta", "/(p)\\1/d"}) {
-    EXPECT_FALSE(keeps_most(loss, false, true, "app\n")) << loss;
+    EXPECT_FALSE(keeps_most(std::array{SedEdit{loss, false, true}}, "app\n")) << loss;
   }
+}
+
+TEST(Sed, AddsUpEditsThatFollowOneAnother) {
+  const std::string content = "a1\nb2\nc3\nd4\ne5\nf6\ng7\n";
+  EXPECT_TRUE(keeps_most(std::array{SedEdit{"1,2d"}, SedEdit{"1d"}}, content));
+  EXPECT_FALSE(keeps_most(std::array{SedEdit{"1,2d"}, SedEdit{"1,2d"}}, content));
+  EXPECT_TRUE(keeps_most(std::array{SedEdit{"/[ab]/d"}, SedEdit{"/[ab]/d"}}, content));
 }
 
 TEST(Regex, AgreesWithGrepOrGivesNoAnswer) {
