@@ -45,13 +45,15 @@ Strings secret_variables(const Strings& environment, const catalog::Catalog& cat
 
 // One rehearsal, and the effects of what it did.
 struct Trial {
-  Trial(Gate& gate, os::Launch launch, std::int64_t milliseconds, bool shares_input)
+  // One that may be the run has its input and output, so no credential is shown to it.
+  Trial(Gate& gate, os::Launch launch, std::int64_t milliseconds, bool may_be_the_run)
       : credentials(gate.whole_catalog().list(catalog::List::credential_files), gate.context().places.home),
         setup{.launch = std::move(launch),
               .places = gate.context().places,
               .credentials = credentials,
               .kept_copies = undo::Store::directory_in(gate.ledger().directory()),
-              .shares_input = shares_input,
+              .shares_input = may_be_the_run,
+              .reads_credentials = !may_be_the_run,
               .milliseconds = milliseconds,
               .space = static_cast<std::uint64_t>(gate.config().rehearsal.megabytes) * 1'000'000} {
     // Caches of compiled modules would make every Python program one that changes something.
@@ -148,7 +150,7 @@ data::Value summary_of(const rehearsal::Rehearsal& result, const world::Places& 
 
 bool runs_written_script(Gate& gate, const Plan& plan, const consent::Requester& requester) {
   const auto is_project_code = [](const Effect& effect) { return effect.kind == EffectKind::project_code; };
-  if (plan.script_files.empty() || !gate.config().workspace_trusted || requester.conversation.empty() ||
+  if (plan.script_files.empty() || !gate.config().workspace_trusted ||
       std::ranges::none_of(plan.effects, is_project_code)) {
     return false;
   }
@@ -158,6 +160,41 @@ bool runs_written_script(Gate& gate, const Plan& plan, const consent::Requester&
              return effect.kind == EffectKind::change && std::ranges::count(effect.paths, script) > 0;
            });
   });
+}
+
+bool shows_a_secret_of(const std::string& file, const os::Answer& answer) {
+  constexpr std::size_t shortest_secret = 6;
+  const std::string content = os::read_start(file, std::size_t{1} << 20).value_or("");
+  return std::ranges::any_of(text::split(content, "\r\n"), [&](std::string_view line) {
+    const std::size_t sign = line.find_first_of("=:");
+    // A plain setting beside the secrets, such as a host's name, may be printed.
+    if (line.starts_with('#') || (sign != std::string_view::npos && secrets::mask_output(line) == line))
+      return false;
+    return std::ranges::any_of(text::split(line.substr(sign + 1), "\"',"), [&](std::string_view value) {
+      value = text::trim(value);
+      return value.size() >= shortest_secret &&
+             (text::contains(answer.output, value) || text::contains(answer.errors, value));
+    });
+  });
+}
+
+// What a script may be doing with the credential files that it read, or past a step that an overlay cannot
+// take.
+std::vector<Effect> doubts_about(const rehearsal::Rehearsal& result, const Plan& plan,
+                                 const std::string& home) {
+  std::vector<Effect> doubts;
+  const auto add = [&](const std::string& why) { doubts.push_back(unknown_effect(plan.command, why)); };
+  if (!result.obstacle.empty()) add("A rehearsal cannot tell what it does. " + result.obstacle);
+  for (const std::string& file : result.credentials_read) {
+    const std::string name = path::abbreviate(file, home);
+    if (shows_a_secret_of(file, result.run->answer)) {
+      add(fmt::format("In a rehearsal it prints a secret from {}.", name));
+    } else if (!result.objection.empty()) {
+      add(fmt::format("It reads the credential file {}, and goes where a rehearsal cannot follow. {}", name,
+                      result.objection));
+    }
+  }
+  return doubts;
 }
 
 }  // namespace
@@ -219,6 +256,7 @@ Plan with_written_scripts_tried(Gate& gate, Plan plan, const consent::Requester&
     const bool is_lossless = effect.danger.level <= Level::reversible && effect.kind != EffectKind::exposure;
     return is_lossless && (effect.operation != "create" || effect.place != Place::workspace);
   });
+  std::ranges::move(doubts_about(trial.result, plan, gate.context().places.home), std::back_inserter(seen));
   add_seen(plan, std::move(seen));
   return plan;
 }

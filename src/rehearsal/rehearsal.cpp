@@ -93,13 +93,16 @@ Rehearsal rehearse_with(const Setup& setup, const std::optional<std::string>& in
   auto changes = read_overlays(*run, overlays);
   Rehearsal rehearsal;
   if (changes) rehearsal.changes = std::move(*changes);
+  rehearsal.objection = watcher.objection();
+  rehearsal.obstacle = changes ? watcher.unfinished_rename(rehearsal.changes)
+                               : fmt::format("Its changes cannot be read: {}.", changes.error().message);
+  rehearsal.credentials_read = watcher.credentials_read();
   // The failure comes last: the rest explain it, and its words might hold a secret.
   const Strings doubts{printed_secret(setup, run->answer),
-                       watcher.objection(),
+                       rehearsal.objection,
                        limit_passed(setup, run->end),
                        !input && run->read_input ? "It reads standard input, which has no end yet." : "",
-                       changes ? watcher.unfinished_rename(rehearsal.changes)
-                               : fmt::format("Its changes cannot be read: {}.", changes.error().message),
+                       rehearsal.obstacle,
                        failure_of(run->answer)};
   const auto first = std::ranges::find_if_not(doubts, &std::string::empty);
   if (first != doubts.end()) rehearsal.doubt = *first;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Setup {
   Strings secrets;
   // Whether this process's input is the command's.
   bool shares_input = false;
+  // For a rehearsal whose output nobody gets: it may read credential files, as the real run will.
+  bool reads_credentials = false;
   std::int64_t milliseconds = 0;
   std::uint64_t space = 0;
 };
@@ -33,6 +36,10 @@ struct Rehearsal {
   std::vector<world::Observed> changes;
   // Empty if it never started. The changes' results can be read for as long as this lives.
   std::optional<os::SandboxRun> run;
+  // What the sandbox refused first, and what an overlay could not do, as sentences.
+  std::string objection;
+  std::string obstacle;
+  std::set<std::string> credentials_read;
 };
 
 // Changes nothing real, and never runs the command unconfined.

@@ -100,14 +100,17 @@ std::string Watcher::objection_to(const os::Attempt& attempt) {
   }
 }
 
-std::string Watcher::objection_to_reading(const std::string& path, const Real& real) const {
+std::string Watcher::objection_to_reading(const std::string& path, const Real& real) {
   if (!real) return {};
   if (path == "/proc") return "It lists the machine's processes.";
   if (path::is_within(path, "/dev/shm")) return fmt::format("It reads shared memory ({}).", path);
   const bool is_hidden = real->type == os::FileType::regular &&
                          (path::is_within(path, setup_.kept_copies) || setup_.credentials.covers(path));
-  return is_hidden ? fmt::format("It reads the credential file {}, which is hidden from it.", shown(path))
-                   : "";
+  if (!is_hidden) return {};
+  if (!setup_.reads_credentials)
+    return fmt::format("It reads the credential file {}, which is hidden from it.", shown(path));
+  credentials_read_.insert(path);
+  return {};
 }
 
 std::string Watcher::objection_to_changing(const os::Attempt& attempt, const Real& real) const {

@@ -19,6 +19,7 @@ class Watcher {
   const os::Deadline& deadline() const { return deadline_; }
   // The first one, as a sentence.
   const std::string& objection() const { return objection_; }
+  const std::set<std::string>& credentials_read() const { return credentials_read_; }
   // An overlay cannot rename a directory. `mv` then copies it, but other programs give up.
   std::string unfinished_rename(const std::vector<world::Observed>& changes) const;
 
@@ -26,7 +27,7 @@ class Watcher {
   using Real = std::optional<os::FileInfo>;
 
   std::string objection_to(const os::Attempt& attempt);
-  std::string objection_to_reading(const std::string& path, const Real& real) const;
+  std::string objection_to_reading(const std::string& path, const Real& real);
   std::string objection_to_changing(const os::Attempt& attempt, const Real& real) const;
   std::string shown(const std::string& path) const;
 
@@ -35,6 +36,7 @@ class Watcher {
   os::Deadline deadline_;
   std::string objection_;
   std::set<std::string> renamed_directories_;
+  std::set<std::string> credentials_read_;
 };
 
 std::string space_limit_passed(const Setup& setup);

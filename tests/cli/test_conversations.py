@@ -141,6 +141,28 @@ def test_a_script_that_deletes_data_asks(agent, space, name, content, command):
     assert (space.project / "data/orders.csv").exists()
 
 
+@pytest.mark.parametrize("content, words", [
+    ("open('.env').read()\n" + REMOVES_DATA, "delete ~/project/data"),
+    ("print(open('.env').read())", "prints a secret from ~/project/.env"),
+    ("import socket\nopen('.env').read()\nsocket.create_connection(('127.0.0.1', 9))", "use the network"),
+    ("import os\nos.rename('docs', 'manual')\n" + REMOVES_DATA, "renames the directory"),
+])
+def test_a_script_asks_past_what_the_sandbox_would_stop(agent, content, words):
+    agent.writes("job.py", content)
+    assert words in agent.is_asked("python3 job.py")
+
+
+def test_a_script_may_load_its_settings(agent):
+    agent.writes("job.py", "print(len(open('.env').readlines()), 'settings')")
+    assert "settings" in agent.does("python3 job.py").stdout
+
+
+def test_a_script_that_one_command_writes_and_runs_is_tried_without_a_conversation(space):
+    space.trust()
+    command = f"cat > job.py <<'EOF'\n{REMOVES_DATA}EOF\npython3 job.py"
+    assert report_of(space, "run", "--dry-run", "-c", command)["danger"]["unrecoverable_count"] == 2
+
+
 def test_inline_code_runs_unasked_or_is_held_by_what_it_does(agent, space):
     assert agent.does("python3 -c 'print(1)'").stdout == "1\n"
     command = f"python3 - <<'EOF'\n{REMOVES_DATA}EOF"
