@@ -2,10 +2,35 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/actions/probing.hpp"
+#include "base/glob.hpp"
 #include "base/path.hpp"
 
 namespace heed::analysis {
+namespace {
+
+// A name with a number in it, such as /tmp/out.$$, is a new file if no name there could be the same.
+std::optional<world::Location> locate_numbered(Call& call, const Value& value, world::Follow follow) {
+  const std::string_view name = path::name(value.text);
+  const std::string pattern = text::replace_all(text::replace_all(name, some_number, "*"), "$$", "*");
+  if (!value.plain || value.splits || value.known_prefix + name.size() < value.text.size() ||
+      !text::contains(pattern, '*') || name.find_first_of("*?[\\") != std::string_view::npos ||
+      text::contains(pattern, '$')) {
+    return std::nullopt;
+  }
+  auto at = call.locate(known(value.text), follow);
+  const auto entries = at ? call.tree().list(std::string(path::parent(at->path))) : std::nullopt;
+  const auto could_be_it = [&](const world::Tree::Entry& entry) {
+    return entry.name != name && glob::matches(pattern, entry.name);
+  };
+  if (!entries || path::name(at->path) != name || std::ranges::any_of(*entries, could_be_it))
+    return std::nullopt;
+  return at;
+}
+
+}  // namespace
 
 Effect make_effect(EffectKind kind, Place place, Level level, std::string operation, std::string object,
                    std::string consequence) {
@@ -20,7 +45,8 @@ Effect make_effect(EffectKind kind, Place place, Level level, std::string operat
 }
 
 std::optional<world::Location> Call::locate(const Value& path, world::Follow follow) {
-  if (!path.known || !session.surroundings.elsewhere.empty()) return std::nullopt;
+  if (!session.surroundings.elsewhere.empty()) return std::nullopt;
+  if (!path.known) return locate_numbered(*this, path, follow);
   if (path.text.starts_with('/')) return tree().locate(path.text, follow);
   if (!state.shell.directory) return std::nullopt;
   const std::string& directory = state.shell.directory->physical;
@@ -31,7 +57,10 @@ std::optional<world::Location> Call::locate(const Value& path, world::Follow fol
 
 std::optional<std::vector<world::Location>> Call::locate_all(const Value& path, world::Follow follow) {
   const Strings* candidates = session.candidates(path);
-  if (!path.known && candidates == nullptr) return std::nullopt;
+  if (!path.known && candidates == nullptr) {
+    auto numbered = locate(path, follow);
+    return numbered ? std::optional(std::vector{std::move(*numbered)}) : std::nullopt;
+  }
   std::vector<world::Location> locations;
   for (const std::string& text : candidates != nullptr ? *candidates : Strings{path.text}) {
     auto location = locate(known(text), follow);

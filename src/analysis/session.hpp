@@ -61,12 +61,16 @@ class Session {
   // These only grow. Keeping them per path would multiply the paths.
   Unseen unseen = Unseen::nothing;
   bool downloaded = false;
+  // A step may have shut a directory.
+  bool changed_access = false;
   // A step may have changed where later calls connect, or what they find there.
   bool redirected = false;
   // Files and directories that were edited in place.
   std::set<std::string, std::less<>> edited;
   std::map<std::string, std::vector<languages::SedEdit>> sed_edits;
 
+  // The file that the latest command tested for, and found.
+  std::string last_found;
   // What the latest process substitution prints.
   Stream last_pipe = Stream::unknown();
 

@@ -39,6 +39,9 @@ struct Options {
   bool nullglob = false;
   bool globstar = false;
   bool allexport = false;
+  // -x and -v, which print what is run.
+  bool xtrace = false;
+  bool verbose = false;
 
   bool operator==(const Options&) const = default;
 };

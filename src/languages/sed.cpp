@@ -14,7 +14,10 @@ Result<SedScript> read_sed(std::string_view script) {
     if (argument.empty()) continue;
     if (command.name == 'e') result.commands.push_back(argument);
     if (text::contains("rR", command.name) && argument != "/dev/stdin") result.reads.push_back(argument);
-    if (text::contains("wWs", command.name) && argument != "/dev/stdout" && argument != "/dev/stderr") {
+    if (!text::contains("wWs", command.name)) continue;
+    if (text::is_one_of(argument, "/dev/stdout /dev/stderr")) {
+      result.prints = true;
+    } else {
       result.writes.push_back(argument);
     }
   }

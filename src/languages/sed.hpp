@@ -13,6 +13,8 @@ namespace heed::languages {
 struct SedScript {
   // Of w, W and s///w. sed empties these on starting. /dev/stdout and /dev/stderr are left out.
   Strings writes;
+  // One of them writes to either of those.
+  bool prints = false;
   // Of r and R. /dev/stdin is left out.
   Strings reads;
   // The shell text of each `e COMMAND`.

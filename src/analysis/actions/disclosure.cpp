@@ -95,6 +95,8 @@ void check_renamed_credential(Call& call, const world::Location& from, const std
 std::optional<std::string> text_of(Call& call, const world::Location& at, std::size_t limit) {
   if (!at.node || at.node->info.type != os::FileType::regular || call.session.was_edited(at.path, *at.node))
     return std::nullopt;
+  // Two numbers that are not known may differ, and so name two files.
+  if (text::contains(at.path, some_number)) return std::nullopt;
   const world::Node& node = *at.node;
   if (node.text) return node.text;
   if (!node.blob.empty()) {

@@ -110,6 +110,14 @@ bool has_action(const std::vector<catalog::Step>& steps, Action action) {
   return std::ranges::find(steps, action, &catalog::Step::action) != steps.end();
 }
 
+// To the shell or to other code, where they are judged in turn, or to another system, which asks anyway.
+bool hands_arguments_on(const catalog::Step& step) {
+  using enum Action;
+  constexpr std::array handing{builtin, change, gate, handoff, interpret, package,
+                               project, recipe, run,  script,  shell,     xargs};
+  return std::ranges::count(handing, step.action) > 0;
+}
+
 }  // namespace
 
 States run_steps(Call& call, const std::vector<catalog::Step>& steps) {
@@ -120,7 +128,12 @@ States run_steps(Call& call, const std::vector<catalog::Step>& steps) {
       has_action(steps, Action::builtin) || call.tool == "command" || call.tool == "builtin";
   const Shell shell = call.state.shell;
   const std::size_t recorded = session.findings.recordings();
-  if (has_action(steps, Action::query)) disclose_arguments(call, "send");
+  if (has_action(steps, Action::query)) {
+    disclose_arguments(call, "send");
+  } else if (std::ranges::none_of(steps, hands_arguments_on)) {
+    // Nearly any tool repeats an argument, if only in an error.
+    disclose_arguments(call, "print");
+  }
 
   std::vector<Progress> paths;
   paths.push_back({std::move(call.state)});

@@ -121,6 +121,7 @@ void action::attributes(Call& call, const Step& step) {
                              const bool is_workspace = at.path == call.session.places().workspace;
                              if (!is_workspace || step.possibly("recursive"))
                                guard_path(call, operation, at.path);
+                             call.session.changed_access |= at.is_directory();
                              record_change(call, operation, at, "Its content is kept.");
                            });
 }

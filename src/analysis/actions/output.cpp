@@ -85,10 +85,7 @@ void action::output(Call& call, const Step& step) {
   const std::string& as = step.text("as");
   const Values& operands = step.values("on");
   const bool prints_arguments = as == "echo" || as == "printf";
-  if (prints_arguments) {
-    disclose_arguments(call, "print");
-    call.succeeded();
-  }
+  if (prints_arguments) call.succeeded();
   if (!call.state.output) return;
   if (prints_arguments) {
     call.output = printed_by(call, as == "echo" ? Printer::echo : Printer::printf, operands);

@@ -84,12 +84,12 @@ std::string interpreter_of(std::string_view start) {
   return "";
 }
 
-void run_shell_file(Call& call, const world::Location& at, const Values& arguments, bool errexit) {
+void run_shell_file(Call& call, const world::Location& at, const Values& arguments, Options options) {
   const auto text = open_script(call, at);
   if (!text) return;
   const Session::Scope scope(call.session);
   enter_file(call, scope, at.path);
-  call.continue_from(run_new_shell(call.session, std::move(call.state), *text, arguments, errexit));
+  call.continue_from(run_new_shell(call.session, std::move(call.state), *text, arguments, options));
 }
 
 // Its values must not reach a report, so a credential file is never followed, only checked to be settings.
@@ -164,13 +164,14 @@ void execute_file(Call& call, const Value& program, const Values& words) {
   // A declared tool's launcher is long, and the declaration already says what it does.
   const bool is_launcher = call.session.context.catalog.declares(path::name(program.text)) &&
                            node.info.size > 2000 && !was_made_here(call, *at);
-  is_shell && !is_launcher ? run_shell_file(call, *at, words, false) : run_opaque_file(call, *at);
+  is_shell && !is_launcher ? run_shell_file(call, *at, words, {}) : run_opaque_file(call, *at);
 }
 
 void source_file(Call& call, const Values& words) {
   const auto at = find_code(call, words[0]);
   if (!at || call.session.zones.is_harmless_device(at->path)) return;
   if (is_credential(call.session, at->path, at->node)) {
+    if (call.state.shell.options.xtrace || call.state.shell.options.verbose) disclose(call, words[0]);
     const auto text = text_of(call, *at, limits::command_bytes);
     return text ? source_credentials(call, *text)
                 : call.record_doubt("The credential file that it loads cannot be read.");
@@ -201,7 +202,7 @@ void action::script(Call& call, const Step& step) {
       return disclose(call, files[0], {.operation = "run"});
     if (at)
       run_shell_file(call, *at, step.values("arguments").empty() ? files : step.values("arguments"),
-                     step.surely("errexit"));
+                     options_of(step));
     return;
   }
   if (!call.state.input.is_exact())
@@ -209,8 +210,7 @@ void action::script(Call& call, const Step& step) {
   const std::string text(std::exchange(call.state.input, Stream::unknown()).rest());
   // The arguments of `bash -s ARG…` are not told apart from its flags.
   const Values arguments{known("bash"), {.text = "$@", .known = false, .splits = true}};
-  call.continue_from(
-      run_new_shell(call.session, std::move(call.state), text, arguments, step.surely("errexit")));
+  call.continue_from(run_new_shell(call.session, std::move(call.state), text, arguments, options_of(step)));
 }
 
 void action::interpret(Call& call, const Step& step) {

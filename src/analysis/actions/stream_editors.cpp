@@ -90,7 +90,7 @@ void action::sed(Call& call, const Step& step) {
     if (script->executes_data) call.record_unknown("Its script runs its input as commands.");
     for (const std::string& file : script->reads) disclose(call, known(file));
     for (const std::string& file : script->writes) write_file(call, known(file));
-    if (!script->writes.empty() && step.surely("in_place")) print(call, step);
+    if ((script->prints || !script->writes.empty()) && step.surely("in_place")) print(call, step);
     run_embedded(call, script->commands);
   }
   for (const Value& file : step.possibly("in_place") ? step.values("on") : Values()) {

@@ -83,6 +83,8 @@ bool make_way(Call& call, const Step& step, const Location& at) {
   const Location backup = call.tree().locate(at.path + "~", Follow::no);
   const Location& going = step.surely("backup") ? backup : at;
   guard_path(call, "overwrite", at.path);
+  if (at.node->info.type == os::FileType::device)
+    call.record_unknown("It replaces the device " + at.path + " with a file.");
   const std::size_t overwriting =
       record_change(call, going.node ? "overwrite" : "create", going, "Nothing is lost.");
   const bool is_empty = going.node && !going.node->origin.empty() && going.node->info.size == 0;

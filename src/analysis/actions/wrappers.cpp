@@ -27,10 +27,15 @@ void go_elsewhere(Call& call, const catalog::Step& step, const Session::Scope& s
 
 }  // namespace
 
-States run_new_shell(Session& session, State state, std::string_view text, Values arguments, bool errexit) {
+Options options_of(const catalog::Step& step) {
+  return {.errexit = step.surely("errexit"), .xtrace = step.possibly("traces")};
+}
+
+States run_new_shell(Session& session, State state, std::string_view text, Values arguments,
+                     Options options) {
   return run_apart(session, std::move(state), [&](State child) {
     session.surroundings.in_condition = false;
-    Shell shell{.directory = child.shell.directory, .options = {.errexit = errexit}};
+    Shell shell{.directory = child.shell.directory, .options = options};
     for (const auto& [name, variable] : *child.shell.variables) {
       if (variable.exported && name != "IFS" && name != "PWD") shell.variables.edit().emplace(name, variable);
     }
@@ -85,7 +90,7 @@ void action::shell(Call& call, const Step& step) {
   const auto texts = texts_of(step.values("on"));
   if (!texts) return call.record_doubt("The shell text that it runs is not known until then.");
   call.continue_from(run_new_shell(call.session, std::move(call.state), text::join(*texts, " "),
-                                   step.values("arguments"), step.surely("errexit")));
+                                   step.values("arguments"), options_of(step)));
 }
 
 void action::gate(Call& call, const Step& step) {

@@ -8,7 +8,9 @@ namespace heed::analysis {
 
 // Follows shell text in a new shell process, which inherits only what is exported. `arguments` start at $0.
 States run_new_shell(Session& session, State state, std::string_view text, Values arguments,
-                     bool errexit = false);
+                     Options options = {});
+// Those that a shell's own flags set.
+Options options_of(const catalog::Step& step);
 
 // Follows a command as a child process, and makes the call go on from there.
 void run_child(Call& call, const Values& words);

@@ -19,7 +19,9 @@ std::optional<bool> test_file(Session& session, State& state, std::string_view o
   const os::FileType wanted = of_link      ? os::FileType::symlink
                               : op == "-d" ? os::FileType::directory
                                            : os::FileType::regular;
-  return op == "-e" || at->node->info.type == wanted;
+  const bool is_found = op == "-e" || at->node->info.type == wanted;
+  if (is_found) session.last_found = at->path;
+  return is_found;
 }
 
 std::optional<bool> compare(const Value& left, std::string_view op, const Value& right,

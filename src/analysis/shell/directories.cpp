@@ -44,7 +44,8 @@ void builtin::cd(Call& call, const Values& arguments) {
   bool exists = false;
   const auto directory = names.empty() ? std::nullopt : directory_named(call, names[0], physically, exists);
   // A directory that is missing now may be there when the command runs, so both ways are followed.
-  if (!exists || names.size() > 1 || call.session.unseen == Unseen::by_others) call.may_fail();
+  const bool is_sure = exists && names.size() == 1 && names[0].known;
+  if (!is_sure || call.session.unseen == Unseen::by_others || call.session.changed_access) call.may_fail();
   enter_directory(call, directory);
 }
 

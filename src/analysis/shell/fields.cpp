@@ -47,7 +47,8 @@ void Fields::add_split(std::string_view text) {
 void Fields::add_unknown(const Value& value, bool quoted) {
   if (!session_.budget().spend(2 * value.text.size() + 10)) return;
   Value& field = field_.value;
-  const bool is_number = value.text == some_number && separators_ && separators_->text == " \t\n";
+  const bool is_number =
+      (value.text == some_number || value.text == "$$") && separators_ && separators_->text == " \t\n";
   const bool splits = separators_ && !is_number && (value.splits || !quoted);
   const Hint& hint = session_.hint(value);
   const Strings* candidates = session_.candidates(value);

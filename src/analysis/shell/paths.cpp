@@ -144,6 +144,9 @@ void explore(Session& session, State state, const Continuation& code) {
 }
 
 void explore_unreached(Session& session, State state, const Continuation& code) {
+  // In `[ -f a ] || echo > a`, the write is only ever reached where there is no such file.
+  if (const std::string found = std::exchange(session.last_found, {}); !found.empty())
+    state.world.tree.put(found, std::nullopt);
   if (!session.surroundings.in_script) explore(session, std::move(state), code);
 }
 

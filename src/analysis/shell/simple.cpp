@@ -1,5 +1,6 @@
 #include "analysis/shell/simple.hpp"
 
+#include "analysis/actions/disclosure.hpp"
 #include "analysis/programs.hpp"
 #include "analysis/shell/expansion.hpp"
 #include "analysis/shell/redirection.hpp"
@@ -74,6 +75,12 @@ Values assigned_elements(Session& session, State& state, const shell::Assignment
   return elements;
 }
 
+void check_trace(Session& session, State& state, const Values& words) {
+  if (!state.shell.options.xtrace) return;
+  Call call{.session = session, .state = state, .words = &words};
+  disclose_arguments(call, "print");
+}
+
 States run_function(Session& session, const shell::Command& body, const Values& words, State state) {
   const Session::Scope scope(session);
   scope->loops = 0;
@@ -97,10 +104,12 @@ States run_words(Session& session, const shell::Simple& simple, const Values& wo
   SavedVariables saved;
   for (const shell::Assignment& assignment : simple.assignments) {
     Values elements = assigned_elements(session, state, assignment);
+    check_trace(session, state, elements);
     if (!words.empty()) save_variable(state.shell, assignment.name, saved);
     assign(session, state, assignment.name, std::move(elements)).exported |= !words.empty();
   }
   if (words.empty()) return only(std::move(state));
+  check_trace(session, state, words);
   const auto function =
       words[0].known ? state.shell.functions->find(words[0].text) : state.shell.functions->end();
   const auto body = function != state.shell.functions->end() ? function->second : nullptr;

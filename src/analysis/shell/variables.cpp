@@ -60,7 +60,8 @@ bool assigns(std::string_view expression) {
 Values look_up(Session& session, const Shell& shell, const std::string& name) {
   if (text::is_digit(name[0]) || text::is_one_of(name, "@ * #")) return look_up_positional(shell, name);
   if (name == "!") return {session.with_hint(plain_value("$!"), {.own_process = true})};
-  if (text::is_one_of(name, numeric_specials)) return {plain_value("$" + name)};
+  if (text::is_one_of(name, numeric_specials))
+    return {plain_value(name == "$" || name == "?" ? "$" + name : std::string(some_number))};
   if (text::is_one_of(name, other_specials)) return {unknown_value("$" + name)};
   const auto assigned = shell.variables->find(name);
   return assigned != shell.variables->end() ? assigned->second.elements

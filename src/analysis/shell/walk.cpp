@@ -131,6 +131,7 @@ States run_condition(Session& session, const shell::List& list, States states) {
 
 States run_command(Session& session, const shell::Command& command, State state) {
   if (!session.budget().spend(cost_of_a_command)) return only(std::move(state));
+  session.last_found.clear();
   if (const auto* simple = std::get_if<shell::Simple>(&command.node)) {
     return run_simple(session, *simple, command.redirections, std::move(state));
   }
