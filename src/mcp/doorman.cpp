@@ -28,6 +28,7 @@ void sort_keys(data::Value& value) {
 // Short values first, so that a file's content does not crowd out its path. They are masked before they are
 // cut, since half a key may not be recognised.
 std::string shown_arguments(data::Value arguments) {
+  sort_keys(arguments);
   secrets::mask_strings(arguments);
   Strings shown;
   for (const auto& [key, value] : arguments.members()) {
@@ -82,7 +83,10 @@ std::string Doorman::describe(const data::Value& params) const {
 Result<gate::Admission> Doorman::admit(const data::Value& params, std::optional<Level> claimed) {
   catch_up();
   if (auto opened = refresh(); !opened) return fail(opened.error());
-  analysis::McpCall call = analysis::mcp_call_of(server_.name, params["name"].text(), params["arguments"]);
+  // A model that repeats a call may order its keys anew.
+  data::Value arguments = params["arguments"];
+  sort_keys(arguments);
+  analysis::McpCall call = analysis::mcp_call_of(server_.name, params["name"].text(), arguments);
   call.claimed = claimed;
   call.name_is_guessed = server_.name_is_guessed;
   call.shown_arguments = shown_arguments(params["arguments"]);

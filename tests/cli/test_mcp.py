@@ -136,7 +136,7 @@ def test_a_built_in_declaration_needs_its_name_to_be_given(space):
 
 
 def test_without_forms_the_same_call_passes_once_after_approval(space, connect):
-    arguments = {"path": "a", "text": "x" * 5000}
+    arguments = {"path": "a", "mode": 1, "text": "x" * 5000}
     held = connect().call("erase", arguments)
     report = report_in(held)
     assert report["question"] in held["content"][0]["text"] and 'path="a"' in report["question"]
