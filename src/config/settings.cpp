@@ -59,6 +59,11 @@ std::optional<Condition> read_condition(Reader& reader, const data::Value& table
     const bool negated = pattern.starts_with('!');
     if (negated) pattern.remove_prefix(1);
     if (pattern.empty()) reader.reject(where, fmt::format("`{}` has an empty pattern", spec.key));
+    if (spec.key == "tool" && text::contains(pattern, ' ') && !pattern.starts_with("mcp:"))
+      reader.reject(where, "`tool` is the program's name alone", "Put the subcommand in `command`.");
+    if (spec.key == "path" && pattern.starts_with('$'))
+      reader.reject(where, "`path` does not expand variables",
+                    "Start it with ~/ or /, or give it from the workspace.");
     if (!spec.values.empty()) reader.expect_word(where, spec.key, pattern, spec.values);
     (negated ? condition.other_than : condition.any_of).emplace_back(pattern);
   }

@@ -106,6 +106,8 @@ TEST_F(Layered, AMistakeNamesItsLine) {
       {"trusted_workspaces = [1]", "must be a list of strings"},
       {"trusted_workspaces = ['work']", "not an absolute path"},
       {"trusted_workspaces = ['/*']", "is a pattern"},
+      {"[[rules]]\ntool = 'git push'\ntier = 'L4'", ":2: `tool` is the program's name alone"},
+      {"[[rules]]\npath = '$HOME/a'\ntier = 'L4'", ":2: `path` does not expand variables"},
       {"version = 2\nnovelty = 1", ":1: version 2 is for a newer heed"},
       {"[rules]\ntier = 'L2'", "`rules` must be a list"},
       {"[[rules]]\ntool = 'x'", ":1: the rule has no `tier`"},
