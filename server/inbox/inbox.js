@@ -312,7 +312,9 @@ function tiles(operations) {
 /** @param {Operation} operation @param {Summary} summary */
 function operationItem({ verb, object, environment: place, consequence, sample, danger }, summary) {
   const shown = sample.slice(0, SAMPLES_SHOWN);
-  const others = Math.max(danger.count || 0, sample.length) - shown.length;
+  // Where something is lost, the sample is of that. One of rows lists tables.
+  const total = danger.kinds.includes("row") ? 0 : danger.lost || danger.count || 0;
+  const others = Math.max(total, sample.length) - shown.length;
   return h("li", { class: danger.level },
     h("p", {}, `${sentence(verb)} `, h("b", {}, object),
       place !== summary.environments && h("span", { class: "faint" }, ` on ${place}`)),

@@ -22,8 +22,7 @@ std::string request_text(const consent::Request& request, const Painter& paint) 
   for (const data::Value& operation : request.report["operations"].items()) {
     const Strings sample = operation["sample"].texts();
     if (operation["tier"].text() == name_of(Tier::l1) || sample.empty() || ++sampled > 3) continue;
-    samples +=
-        sample_text(sample, operation["danger"]["affected_resource_count"].integer().value_or(0), paint);
+    samples += sample_text(sample, operation["danger"], paint);
   }
   if (!samples.empty()) lines += paint(Ink::faint, "Affects:") + "\n" + samples;
   lines += labelled("Safer", request.report["alternative"].text(), paint);

@@ -42,7 +42,7 @@ Result<> check_spelling(const Command& command, const Arguments& arguments) {
   const std::string& first = arguments.operands[0];
   if (command.takes_program && command.most_operands == 0 && !first.starts_with('-')) {
     return fail(ErrorCode::usage, fmt::format("unexpected \"{}\"", first),
-                "Put `--` before a program and its arguments, or give shell text with -c. ");
+                "Put `--` before a program and its arguments. ");
   }
   for (const std::string& word : arguments.operands) {
     if (word.size() < 2 || !word.starts_with('-')) continue;

@@ -74,10 +74,11 @@ std::string record_text(const data::Value& record, const Painter& paint) {
   Ink ink = text::is_one_of(event, "allowed simulated approved executed") ? Ink::green : Ink::yellow;
   if (text::is_one_of(event, "denied rejected refused")) ink = Ink::red;
   const std::string channel = field("channel").empty() ? "" : "via " + field("channel") + ", ";
+  const std::string note = field("note").empty() ? "" : " " + text::shorten(field("note"), 300);
   return fmt::format("{}  {}  {:<2}  {:<6}  {}  {}\n", paint(Ink::faint, field("time")),
                      paint(ink, fmt::format("{:<10}", event)), field("tier"), field("request"),
                      text::shorten(field("command"), 300),
-                     paint(Ink::faint, fmt::format("({}in {})", channel, field("directory"))));
+                     paint(Ink::faint, fmt::format("({}in {}){}", channel, field("directory"), note)));
 }
 
 // Without a limit, it holds no more than a batch of records at a time.

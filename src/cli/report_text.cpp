@@ -23,9 +23,8 @@ Ink ink_of(const Report& report) {
 }
 
 std::string sample_of(const Operation& operation, const Painter& paint) {
-  const Danger& danger = operation.danger;
   const bool repeats_object = operation.sample.size() == 1 && operation.object.ends_with(operation.sample[0]);
-  return repeats_object ? "" : sample_text(operation.sample, danger.affected_count.value_or(0), paint);
+  return repeats_object ? "" : sample_text(operation.sample, to_value(operation.danger), paint);
 }
 
 std::string operation_text(const Operation& operation, std::string_view said, const Painter& paint) {
@@ -69,7 +68,12 @@ std::string labelled(std::string_view label, std::string_view words, const Paint
   return lines;
 }
 
-std::string sample_text(const Strings& sample, std::uint64_t total, const Painter& paint) {
+std::string sample_text(const Strings& sample, const data::Value& danger, const Painter& paint) {
+  // Where something is lost, the sample is of that. One of rows lists tables.
+  const std::int64_t lost = danger["unrecoverable_count"].integer().value_or(0);
+  const std::int64_t count = lost > 0 ? lost : danger["affected_resource_count"].integer().value_or(0);
+  const auto total =
+      static_cast<std::uint64_t>(danger["affected_resource_types"].texts() == Strings{"row"} ? 0 : count);
   const std::size_t shown = std::min(samples_shown, sample.size());
   std::string lines;
   for (const std::string& name : std::span(sample).first(shown))

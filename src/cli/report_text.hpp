@@ -18,6 +18,6 @@ std::string stop_text(const Report& report, const Painter& paint);
 std::string labelled(std::string_view label, std::string_view words, const Painter& paint);
 
 // The first few names, indented, and how many more there are of `total`.
-std::string sample_text(const Strings& sample, std::uint64_t total, const Painter& paint);
+std::string sample_text(const Strings& sample, const data::Value& danger, const Painter& paint);
 
 }  // namespace heed::cli

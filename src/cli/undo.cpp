@@ -66,7 +66,7 @@ Result<Restoration> choose_copy(undo::Store& store, const Strings& ids) {
     auto restoration = Restoration::of(store, std::move(copy));
     if (!restoration || restoration->has_work()) return restoration;
   }
-  return fail(ErrorCode::usage, "there is nothing to undo", "`heed undo --list` shows the kept copies.");
+  return fail(ErrorCode::usage, "there is nothing to undo", "No kept copy differs from what is there now.");
 }
 
 Plan plan_to_replace(const Restoration& restoration, const world::Places& places) {

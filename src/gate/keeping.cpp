@@ -145,9 +145,10 @@ std::string Gate::note_on_copy(const Plan& plan) const {
   }
   if (const std::string obstacle = obstacle_to_keeping(plan); !obstacle.empty())
     return fmt::format("No copy will be kept: {}.", obstacle);
-  return fmt::format("A copy {}will be kept for up to {}, for `heed undo`.",
-                     std::ranges::any_of(plan.effects, is_beyond_a_copy) ? "of only the local loss " : "",
-                     text::count_of(static_cast<std::uint64_t>(config_.undo.days), "day"));
+  return fmt::format(
+      "A copy {}will be kept for up to {}, for `heed undo`.",
+      std::ranges::any_of(plan.effects, is_beyond_a_copy) ? "of the loss that heed can see " : "",
+      text::count_of(static_cast<std::uint64_t>(config_.undo.days), "day"));
 }
 
 Result<> Gate::prepare_for(const Plan& plan, const consent::Requester& requester, Admission& admission) {

@@ -83,7 +83,8 @@ Answer withdrawn(const std::vector<Request>& requests) {
   Strings ids;
   for (const Request& request : requests) ids.push_back(short_token(request.token));
   const std::string fact =
-      fmt::format("heed: that was not a confirmation, so request {} is withdrawn.", text::join(ids, ", "));
+      fmt::format("heed: that was not a confirmation, so request{} {} {} withdrawn.",
+                  ids.size() > 1 ? "s" : "", text::join(ids, ", "), ids.size() > 1 ? "are" : "is");
   return {.for_person = fact,
           .for_agent = fact + " If it is still wanted, make the call again for a new question."};
 }

@@ -135,3 +135,8 @@ def test_saving_a_held_command_to_a_script_is_no_way_round(space):
     assert space.heed("run", "--", "rm", "-rf", "data").returncode == 75
     space.write("new.py", "import shutil; shutil.rmtree('data')\n")
     assert [space.check(f"python3 {name}.py")["tier"] for name in ["old", "new"]] == ["L1", "L2"]
+
+
+def test_a_sample_counts_only_the_others_that_are_lost(pristine):
+    shown = pristine.heed("check", "--", "rm", "-rf", "src").stdout
+    assert "src/app.py" in shown and "other" not in shown
