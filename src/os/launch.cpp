@@ -55,6 +55,8 @@ class SignalRelay {
 
 void become(const Launch& launch) {
   const std::string& name = launch.arguments.at(0);
+  // The program should not inherit the remains of a rehearsal.
+  while (waitpid(-1, nullptr, WNOHANG) > 0) continue;
   errno = ENOENT;
   if (const auto program = find_program(name)) {
     execvpe(program->c_str(), c_strings(launch.arguments).data(), c_strings(launch.environment).data());

@@ -28,6 +28,9 @@ namespace {
 constexpr const char* scratch_mount = "/dev/pts";
 constexpr int most_scratch_entries = 500'000;
 constexpr int tick_milliseconds = 20;
+// Of Linux 6.6, and so newer than some headers.
+constexpr unsigned long set_listener_flags = SECCOMP_IOW(4, __u64);
+constexpr unsigned long synchronous_wake_up = 1;
 
 Strings bubblewrap_words(const Sandbox& sandbox, const std::string& program) {
   Strings words{program};
@@ -122,8 +125,9 @@ class Supervisor {
       serve(tick_milliseconds);
       if (channel_) check_limits();
     }
-    if (!exited_) kill(child, SIGKILL);
-    waitpid(child, nullptr, 0);
+    kill(child, SIGKILL);
+    // After a proper end nothing runs in there, and the kernel can take the namespaces down meanwhile.
+    if (!exited_) waitpid(child, nullptr, 0);
     listener_.close();
     channel_.close();
     while (printed() <= sandbox_.output_limit && serve(0)) continue;
@@ -156,6 +160,8 @@ class Supervisor {
       case ChannelMessage::Kind::root: reader_.emplace(std::move(passed)); break;
       case ChannelMessage::Kind::listener:
         listener_ = std::move(passed);
+        // A watched call and its answer then hand the processor straight to each other.
+        ioctl(listener_.number(), set_listener_flags, synchronous_wake_up);
         was_watched_ = true;
         break;
       case ChannelMessage::Kind::exited:
