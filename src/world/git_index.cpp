@@ -41,7 +41,11 @@ GitIndex::GitIndex(std::string listing, std::int64_t written)
 }
 
 const GitIndex::Entry* GitIndex::find(std::string_view path) const {
-  const auto found = std::ranges::lower_bound(entries_, path, {}, &Entry::path);
+  const bool is_next =
+      next_ < entries_.size() && entries_[next_].path == path && entries_[next_ - 1].path != path;
+  const auto found = is_next ? entries_.begin() + static_cast<std::ptrdiff_t>(next_)
+                             : std::ranges::lower_bound(entries_, path, {}, &Entry::path);
+  next_ = static_cast<std::size_t>(found - entries_.begin()) + 1;
   return found != entries_.end() && found->path == path ? &*found : nullptr;
 }
 

@@ -34,6 +34,8 @@ class GitIndex {
   std::string listing_;
   std::int64_t written_;
   std::vector<Entry> entries_;
+  // A walk asks for paths in nearly the index's own order.
+  mutable std::size_t next_ = 1;
 };
 
 }  // namespace heed::world
