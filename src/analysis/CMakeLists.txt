@@ -1,1 +1,1 @@
-heed_module(analysis USES catalog effects languages registered shell sql world)
+heed_module(analysis USES catalog effects languages registered secrets shell sql world)

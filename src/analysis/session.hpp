@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <set>
 #include <string>
@@ -42,6 +43,8 @@ struct Surroundings {
   bool follows_redirection = false;
   // The tool that may run this code as another user, or with other settings.
   std::string wrapper;
+  // The files that standard output and error are appended to.
+  std::array<std::string, 2> appended;
   int depth = 0;
   int loops = 0;
 };

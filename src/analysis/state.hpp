@@ -35,6 +35,7 @@ struct Options {
   bool errexit = false;
   bool pipefail = false;
   bool noglob = false;
+  bool noclobber = false;
   bool dotglob = false;
   bool nullglob = false;
   bool globstar = false;

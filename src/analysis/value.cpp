@@ -21,6 +21,10 @@ Value rest_of(const Value& value, std::size_t from) {
   return rest;
 }
 
+bool is_numbered(std::string_view name) {
+  return text::contains(name, some_number) || text::contains(name, "$$");
+}
+
 std::optional<std::string> with_any_number(const Value& value) {
   if (value.known) return value.text;
   std::string text = text::replace_all(value.text, some_number, "1");

@@ -23,6 +23,8 @@ inline Value plain_value(std::string spelling) {
 
 // How an unknown number is spelled, wherever it comes from.
 inline constexpr std::string_view some_number = "$((…))";
+// Whether a name that the command made has an unknown number in it, so that any pattern may match.
+bool is_numbered(std::string_view name);
 // The text with 1 for each unknown part, if those are all numbers.
 std::optional<std::string> with_any_number(const Value& value);
 

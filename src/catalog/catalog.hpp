@@ -26,11 +26,13 @@ enum class List {
   inert_values,
   preview_variables,
   plain_wrappers,
+  settings_with_credentials,
 };
 // In the order of the enumeration.
 inline constexpr std::string_view list_names =
     "credential_files credential_variables rebuildable executed_files hook_settings system_trees "
-    "harmless_devices system_programs risky_variables inert_values preview_variables plain_wrappers";
+    "harmless_devices system_programs risky_variables inert_values preview_variables plain_wrappers "
+    "settings_with_credentials";
 
 // `tightening` is a declaration that nobody has trusted.
 enum class Origin { built_in, user, tightening };

@@ -41,6 +41,14 @@ Strings command_lines(std::string_view expanded) {
   return lines;
 }
 
+bool runs_in_a_dry_run(std::string_view written, std::string_view expanded) {
+  const auto is_forced = [](std::string_view line) {
+    return text::contains(line.substr(0, line.find_first_not_of("@-+ \t")), '+');
+  };
+  return text::contains(written, "$(MAKE)") || text::contains(written, "${MAKE}") ||
+         std::ranges::any_of(text::split(expanded, "\n"), is_forced);
+}
+
 class MakeWalk {
  public:
   MakeWalk(const Makefile& file, MakeVariables& variables, RecipeBuilder& builder)
@@ -67,6 +75,8 @@ class MakeWalk {
     variables_.end_scope();
     return named;
   }
+
+  bool only_prints = false;
 
  private:
   std::vector<RuleUse> explicit_rules(std::string_view target) const {
@@ -127,6 +137,7 @@ class MakeWalk {
     for (const std::string& command :
          one_shell ? Strings{text::join(use.rule->commands, "\n")} : use.rule->commands) {
       for (const std::string& expanded : variables_.expand(command)) {
+        if (only_prints && !runs_in_a_dry_run(command, expanded)) continue;
         const Strings lines = command_lines(expanded);
         for (const std::string& line : one_shell ? Strings{text::join(lines, "\n")} : lines) {
           builder_.add({line}, variables_.exports_for(line));
@@ -176,6 +187,8 @@ void read_make_goal(const RecipeRequest& request, RecipeBuilder& builder) {
   for (const std::string& input : inputs) {
     if (file.targets.contains(input)) walk.build(input, 1);
   }
+  walk.only_prints = request.dry_run;
+  if (request.dry_run) variables.set_literal("MAKE", "make -n");
   if (goals.empty()) goals = default_goals(file, variables);
   for (std::string& goal : goals) {
     if (goal.starts_with("./")) goal.erase(0, 2);

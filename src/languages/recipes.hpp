@@ -23,6 +23,8 @@ struct RecipeRequest {
   Strings overrides;
   // No pre and post scripts (npm), no dependencies (just, mise).
   bool skip_hooks = false;
+  // make -n, which still runs its $(shell …), lines that start with + and lines that call $(MAKE).
+  bool dry_run = false;
 };
 
 // Each step has a shell of its own. A value that is not known is a reference to `unknown_variable`.

@@ -53,6 +53,11 @@ bool link_sole_name(const std::string& from, const std::string& to) {
   return lstat(from.c_str(), &status) == 0 && status.st_nlink == 1 && link(from.c_str(), to.c_str()) == 0;
 }
 
+bool has_other_names(const std::string& path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) == 0 && status.st_nlink > 1;
+}
+
 Result<> make_symlink(const std::string& target, const std::string& path) {
   if (symlink(target.c_str(), path.c_str()) != 0) return system_failure("create", path);
   return {};

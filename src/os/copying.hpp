@@ -12,6 +12,7 @@ namespace heed::os {
 Result<> copy_file(const std::string& from, const std::string& to);
 // A second name for a file that has only one. False where that is not so, or not possible.
 bool link_sole_name(const std::string& from, const std::string& to);
+bool has_other_names(const std::string& path);
 Result<> make_symlink(const std::string& target, const std::string& path);
 
 Result<> set_permissions(const std::string& path, std::uint32_t permissions);

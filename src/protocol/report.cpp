@@ -117,6 +117,11 @@ Danger overall_danger(const std::vector<Operation>& operations) {
     descriptions = {std::string(overall.count_is_exact ? "Loses " : "Loses at least ") +
                     text::count_of(*overall.unrecoverable_count, overall.affected_types[0]) +
                     " that exist nowhere else."};
+  } else if (descriptions.size() > 1 && worst.level == Level::reversible &&
+             overall.unrecoverable_count == 0 &&
+             std::ranges::all_of(operations,
+                                 [](const Operation& operation) { return operation.tier == Tier::l1; })) {
+    descriptions = {"Nothing is lost."};
   } else if (undescribed > 0 && !descriptions.empty() && worst.level == Level::irreversible) {
     descriptions.push_back("Takes " + text::count_of(undescribed, "more irreversible step") + ".");
   }

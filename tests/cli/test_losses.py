@@ -140,3 +140,22 @@ def test_saving_a_held_command_to_a_script_is_no_way_round(space):
 def test_a_sample_counts_only_the_others_that_are_lost(pristine):
     shown = pristine.heed("check", "--", "rm", "-rf", "src").stdout
     assert "src/app.py" in shown and "other" not in shown
+
+
+def test_overwriting_a_hard_link_reaches_its_other_name(space):
+    os.link(space.project / "notes.txt", space.project / "build/link")
+    assert [space.check(command)["tier"] for command in ["echo > build/link", "rm build/link"]] == ["L2", "L1"]
+
+
+def test_a_file_of_settings_is_a_credential_if_it_holds_one(space):
+    for content, tier in [("save-exact=true\n", "L1"), ("//example.com/:_authToken=madeUp12345\n", "L2")]:
+        space.write(".npmrc", content)
+        assert space.check("cat .npmrc")["tier"] == tier
+
+
+@pytest.mark.parametrize("line, tier", [("rm -rf data", "L1"), ("@+rm -rf data", "L2"),
+                                        ("rm -rf data && $(MAKE) clean", "L2"), ("$(MAKE) nuke", "L1")])
+def test_what_make_runs_even_in_a_dry_run(space, line, tier):
+    space.trust()
+    space.write("Makefile", f"all:\n\t{line}\nnuke:\n\trm -rf data\n")
+    assert space.check("make -n")["tier"] == tier

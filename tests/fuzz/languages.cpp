@@ -53,7 +53,7 @@ void find_words(std::string_view input) {
 // Fields: the words after the runner's name, and its file. Every runner reads it.
 void recipes(std::string_view input) {
   using languages::Runner;
-  languages::RecipeRequest request{.skip_hooks = input.size() % 4 == 0};
+  languages::RecipeRequest request{.skip_hooks = input.size() % 4 == 0, .dry_run = input.size() % 5 == 0};
   for (const std::string_view word : text::split(take_field(input), " ")) {
     if (text::contains(word, '=')) {
       request.overrides.emplace_back(word);

@@ -26,7 +26,23 @@ std::string packed_name(const catalog::Step& step, const std::string& path) {
 }
 
 void pack_one(Call& call, const catalog::Step& step, const world::Location& source) {
+  if (source.is_directory() && step.possibly("recursive")) {
+    for (const auto& entry :
+         call.tree().list(source.path, os::Detail::full).value_or(std::vector<world::Tree::Entry>())) {
+      const world::Location below{path::join(source.path, entry.name), entry.node};
+      const bool is_taken =
+          below.is_directory() || (!entry.node.is_symlink() && !packed_name(step, below.path).empty());
+      if (is_taken && call.session.budget().spend(1000)) pack_one(call, step, below);
+    }
+    return;
+  }
   const std::string name = packed_name(step, source.path);
+  // `gunzip notes` looks for notes.gz.
+  for (const std::string_view suffix :
+       text::split(name.empty() && !source.node ? std::string_view(step.text("strip_suffix")) : "", " ")) {
+    const world::Location found = call.tree().locate(source.path + std::string(suffix), world::Follow::no);
+    if (found.node) return pack_one(call, step, found);
+  }
   if (source.is_directory() || name.empty() || name == source.path) {
     edit_at(call, source, Edit::in_place);
     const auto directory = call.tree().locate(source.is_directory() ? source.path : path::parent(source.path),
@@ -47,7 +63,11 @@ void pack_together(Call& call, const catalog::Step& step, const std::vector<worl
                    bool partial) {
   world::Node archive{.partial = partial};
   for (const world::Location& source : sources) add_to_archive(call, archive, source);
-  const Values& targets = step.values("to");
+  Values targets = step.values("to");
+  for (Value& target : targets) {
+    if (target.text != "-" && !text::contains(path::name(target.text), '.'))
+      target.text += step.text("extension");
+  }
   if (targets.empty() || targets.back().text == "-" || targets.back().text == "/dev/stdout") {
     for (const Value& source : step.values("on")) disclose(call, source, {.recursive = true});
   } else if (step.surely("append")) {
@@ -70,6 +90,7 @@ void fill_directory(Call& call, const world::Location& directory, bool keeps_exi
   if (!keeps_existing && !is_projects) call.session.edited.insert(directory.path);
   if (directory.path != call.session.places().workspace && !call.session.zones.is_vital(directory.path)) {
     guard_path(call, "write into", directory.path);
+    guard_folder(call, "write into", directory.path);
   }
   const std::size_t step = record_change(call, "write files into", directory, "Nothing there can be lost.",
                                          Findings::Reading::worst_case);
@@ -91,7 +112,7 @@ void fill_directory(Call& call, const world::Location& directory, bool keeps_exi
 void action::pack(Call& call, const Step& step) {
   const bool is_separate = step.declares("suffix") || step.declares("strip_suffix");
   std::vector<world::Location> sources;
-  bool partial = step.possibly("filtered");
+  bool partial = step.possibly("filtered") || call.session.changed_access;
   for (const Value& source : step.values("on")) {
     if (source.text == "-") continue;
     const auto at = call.locate(source, world::Follow::no);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/path.hpp"
+#include "os/copying.hpp"
 
 namespace heed::analysis {
 namespace {
@@ -29,6 +30,13 @@ bool write_to_device(Call& call, const world::Location& at) {
 std::vector<world::Location> locate_for_writing(Call& call, const Value& target, std::string_view operation,
                                                 bool destroys) {
   Zones& zones = call.session.zones;
+  // Opening /dev/stdout opens its file anew, and so empties one that the shell only appends to.
+  if (destroys && target.known &&
+      text::is_one_of(target.text, "/dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2")) {
+    const bool is_output = target.text.ends_with("out") || target.text.ends_with('1');
+    const std::string& file = call.session.surroundings.appended.at(is_output ? 0 : 1);
+    if (!file.empty()) return {call.tree().locate(file, world::Follow::yes)};
+  }
   if (target.known && zones.is_harmless_device(target.text)) return {};
   auto locations = call.locate_all(target, world::Follow::yes);
   if (!locations) {
@@ -62,6 +70,15 @@ void guard_path(Call& call, const std::string& operation, const std::string& pat
   Effect effect = unknown_effect(zones.display(path), "Harmless git commands run what this file says.");
   effect.operation = operation;
   call.record(std::move(effect));
+}
+
+void guard_folder(Call& call, const std::string& operation, const std::string& directory) {
+  const world::Places& places = call.session.places();
+  if (directory == places.workspace || directory == places.home) return;
+  for (const std::string& guarded : call.session.zones.guarded()) {
+    if (path::parent(guarded) == directory && text::contains(path::name(guarded).substr(1), '.'))
+      return guard_path(call, operation, guarded);
+  }
 }
 
 void guard_vital(Call& call, const std::string& operation, const std::string& directory) {
@@ -130,6 +147,10 @@ bool write_at(Call& call, const world::Location& at, const world::Subtree& conte
     const world::Location other = call.tree().locate(at.node->origin, world::Follow::no);
     if (other.node && other.path != at.path && !other.node->hard_link) write_at(call, other, {});
   }
+  if (is_file && at.node->original && !is_empty && !at.node->origin.empty() &&
+      os::has_other_names(at.node->origin))
+    call.record_doubt(call.session.zones.display(at.path) +
+                      " is a hard link, so another file is overwritten with it.");
   if (is_file && !is_empty) take_out(call, step, at.path, *at.node);
   const bool is_writable =
       !is_file || !at.node->original || at.node->origin.empty() || os::can_write(at.node->origin);

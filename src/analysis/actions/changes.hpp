@@ -14,6 +14,8 @@ std::size_t record_change(Call& call, std::string operation, const world::Locati
                           std::string consequence, Findings::Reading reading = Findings::Reading::measured);
 // Only the latter half.
 void guard_path(Call& call, const std::string& operation, const std::string& path);
+// For a step that may put any file into a directory: refuses where a host reads its settings from there.
+void guard_folder(Call& call, const std::string& operation, const std::string& directory);
 // Refuses to take away a directory that the machine cannot do without.
 void guard_vital(Call& call, const std::string& operation, const std::string& directory);
 

@@ -6,6 +6,7 @@
 
 #include "analysis/actions/handlers.hpp"
 #include "base/path.hpp"
+#include "secrets/secrets.hpp"
 
 namespace heed::analysis {
 namespace {
@@ -18,6 +19,12 @@ void report_credential(Call& call, const std::string& operation, const std::stri
       "It is a credential file, and a secret that has been seen cannot be taken back.");
   if (path.starts_with('/')) effect.paths = {path};
   call.record(std::move(effect));
+}
+
+bool holds_a_secret(Call& call, const world::Location& at) {
+  if (!call.session.zones.lists(catalog::List::settings_with_credentials, path::name(at.path))) return false;
+  const auto text = text_of(call, at, max_followed_bytes);
+  return at.node && (!text || secrets::mask_output(*text) != *text);
 }
 
 void disclose_tree(Call& call, const world::Tree& tree, const world::Location& at, const Disclosure& how) {
@@ -64,7 +71,7 @@ void disclose(Call& call, const Value& file, const Disclosure& how) {
         is_credential(call.session, call.locate(file, world::Follow::no)->path, std::nullopt);
     if (at.is_directory()) {
       if (how.recursive) disclose_tree(call, call.tree(), at, how);
-    } else if (is_named || is_credential(call.session, at.path, at.node)) {
+    } else if (is_named || is_credential(call.session, at.path, at.node) || holds_a_secret(call, at)) {
       report_credential(call, how.operation, at.path);
     }
     const world::Tree disk(call.session.survey.disk());
@@ -73,6 +80,14 @@ void disclose(Call& call, const Value& file, const Disclosure& how) {
       if (packed.node) disclose_tree(call, disk, packed, how);
     }
   }
+}
+
+bool is_secret_variable(Call& call, const std::string& name) {
+  const Variables& variables = *call.state.shell.variables;
+  const auto assigned = variables.find(name);
+  const auto is_secret = [&](const Value& value) { return call.session.hint(value).secret; };
+  return call.session.zones.lists(catalog::List::credential_variables, name) ||
+         (assigned != variables.end() && std::ranges::any_of(assigned->second.elements, is_secret));
 }
 
 void disclose_arguments(Call& call, const std::string& operation) {
@@ -135,7 +150,7 @@ void action::variables(Call& call, const Step& step) {
   if (step.values("on").empty())
     return call.record_credential("print", "the whole environment", "It may hold credentials.");
   for (const Value& name : step.values("on")) {
-    if (!name.known || call.session.zones.lists(catalog::List::credential_variables, name.text)) {
+    if (!name.known || is_secret_variable(call, name.text)) {
       call.record_credential("print", "$" + name.text, "That variable may hold a credential.");
     }
   }

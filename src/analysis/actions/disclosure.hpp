@@ -26,4 +26,7 @@ std::optional<std::string> text_of(Call& call, const world::Location& at, std::s
 // What reading the file, or "-", would give.
 Stream content_of(Call& call, const Value& file);
 
+// By its name, or by what the command has put in it.
+bool is_secret_variable(Call& call, const std::string& name);
+
 }  // namespace heed::analysis

@@ -65,6 +65,8 @@ class FindWalk {
         command_.needs_status || command_.needs_emptiness ? os::Detail::full : os::Detail::types;
     std::optional<std::vector<world::Tree::Entry>> entries;
     if (at.is_directory() && command_.needs_emptiness) entries = call_.tree().list(at.path, detail);
+    if (is_numbered(name) && !at.node->origin.ends_with(path::name(name)))
+      call_.record_doubt("Whether it finds a file with a number in its name is not known until it runs.");
     const auto outcome = languages::evaluate_find(command_, describe(name, at, depth, entries));
     if (!command_.depth_first) select(outcome, name, entry_path, is_sure);
     if (at.is_directory() && !outcome.prunes && open_.insert(at.path).second) {

@@ -89,7 +89,8 @@ class RecipeRun {
     const auto text = open_script(call_, *file);
     if (!text) return;
     const auto recipe = languages::read_recipe(
-        runner_, {*text, name, arguments, std::move(overrides), step_.surely("skip_hooks")});
+        runner_,
+        {*text, name, arguments, std::move(overrides), step_.surely("skip_hooks"), step_.surely("dry_run")});
     if (!recipe.complete || recipe.may_be_elsewhere || changes_the_shell())
       report_opaque_code(call_, file->path);
     const std::string root = runner_ == Runner::make ? here : project_root(file->path);

@@ -139,6 +139,8 @@ class Search {
   }
 
   void reach(const world::Location& at, const std::string& name, bool is_operand) {
+    if (shows_lines_ && at.node && !at.node->packed.empty())
+      disclose(call_, known(at.path), {.operation = "print lines of"});
     if (!is_credential(call_.session, at.path, at.node)) return list(name);
     if (!could_match(at) || (!is_operand && is_skipped_as_ignored(at))) return;
     list(name);

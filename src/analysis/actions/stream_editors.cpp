@@ -113,7 +113,7 @@ void action::awk(Call& call, const Step& step) {
   if (program->reads_environment)
     call.record_credential("print", "the whole environment", "It may hold credentials.");
   for (const std::string& name : program->variables) {
-    if (call.session.zones.lists(catalog::List::credential_variables, name))
+    if (is_secret_variable(call, name))
       call.record_credential("print", "$" + name, "That variable may hold a credential.");
   }
   for (const std::string& file : program->reads) disclose(call, known(file));

@@ -80,7 +80,8 @@ world::Subtree as_copy(world::Subtree content, bool partial) {
 bool make_way(Call& call, const Step& step, const Location& at) {
   if (!at.node) return true;
   if (step.surely("keep_existing")) return false;
-  const Location backup = call.tree().locate(at.path + "~", Follow::no);
+  const std::string& suffix = step.text("suffix");
+  const Location backup = call.tree().locate(at.path + (suffix.empty() ? "~" : suffix), Follow::no);
   const Location& going = step.surely("backup") ? backup : at;
   guard_path(call, "overwrite", at.path);
   if (at.node->info.type == os::FileType::device)
@@ -99,6 +100,7 @@ void put_new(Call& call, const std::string& operation, const Location& at, const
   if (can_create(call, at)) call.tree().graft(at.path, content);
   can_create(call, at) ? call.succeeded() : call.may_have_failed();
   guard_path(call, "create", at.path);
+  if (content.root.is_symlink()) guard_folder(call, "create", at.path);
 }
 
 class Copier {
@@ -106,7 +108,8 @@ class Copier {
   Copier(Call& call, const Step& step)
       : call_(call),
         step_(step),
-        partial_(step.possibly("filtered") || step.possibly("keep_newer") || step.possibly("parents")) {}
+        partial_(step.possibly("filtered") || step.possibly("keep_newer") || step.possibly("parents") ||
+                 call.session.changed_access) {}
 
   void copy(const Location& from, const Location& to) {
     if (from.path == to.path || !call_.session.budget().spend(50)) return call_.may_have_failed();
@@ -193,7 +196,8 @@ void action::copy(Call& call, const Step& step) {
   if (!destination.is_known()) return call.may_have_failed();
   const bool recursive = step.possibly("recursive");
   for (const Value& source : step.values("on")) {
-    const auto from = call.locate(source, recursive && !step.possibly("follow") ? Follow::no : Follow::yes);
+    const bool copies_links = step.possibly("no_follow") || (recursive && !step.possibly("follow"));
+    const auto from = call.locate(source, copies_links ? Follow::no : Follow::yes);
     if (!from || source.splits) {
       disclose(call, source, {.operation = "copy"});
       destination.is_into() ? fill_directory(call, destination.directory(), step.surely("keep_existing"))

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <span>
+
 #include "analysis/actions/disclosure.hpp"
 #include "analysis/actions/handlers.hpp"
 #include "analysis/programs.hpp"
@@ -32,6 +35,15 @@ class Xargs {
     if (items->empty() && (step_.surely("skip_empty") || !marker_.empty())) return only(std::move(state));
     Values all;
     for (const std::string& item : *items) all.push_back(known(item));
+    if (const std::size_t size = batch_size(input, all.size()); size > 1) {
+      States batched = only(std::move(state));
+      for (std::span<const Value> rest = all; !rest.empty();
+           rest = rest.subspan(std::min(size, rest.size()))) {
+        const auto batch = rest.first(std::min(size, rest.size()));
+        batched = advance(session_, std::move(batched), with({batch.begin(), batch.end()}));
+      }
+      return batched;
+    }
     // How many items go into each run is not known, so both extremes are followed.
     States states = marker_.empty() ? with(all)(state) : States();
     if (!is_separate()) return states;
@@ -43,6 +55,20 @@ class Xargs {
 
  private:
   bool is_separate() const { return !marker_.empty() || step_.possibly("one_by_one"); }
+
+  // How many items each run gets, where a flag says so. Lines are taken to be of one length.
+  std::size_t batch_size(const Stream& input, std::size_t items) const {
+    const auto last_number = [&](std::string_view name) -> std::size_t {
+      const Values& given = step_.values(name);
+      return given.empty() ? 0
+                           : static_cast<std::size_t>(std::clamp<std::int64_t>(
+                                 text::to_integer(given.back().text).value_or(0), 0, INT32_MAX));
+    };
+    if (!marker_.empty() || items == 0) return 0;
+    const std::size_t lines = std::max<std::size_t>(text::split(input.rest(), "\n").size(), 1);
+    return step_.possibly("lines") && items % lines == 0 ? last_number("lines") * items / lines
+                                                         : last_number("items");
+  }
 
   std::optional<Strings> items_of(const Stream& input) const {
     std::optional<char> delimiter = step_.surely("null") ? std::optional('\0') : std::nullopt;

@@ -127,18 +127,19 @@ void set_option(Call& call, std::string_view name, bool on) {
     std::string_view names;
     bool Options::* option;
   };
-  constexpr std::array<Known, 9> followed{{{"e errexit", &Options::errexit},
-                                           {"x xtrace", &Options::xtrace},
-                                           {"v verbose", &Options::verbose},
-                                           {"pipefail", &Options::pipefail},
-                                           {"f noglob", &Options::noglob},
-                                           {"a allexport", &Options::allexport},
-                                           {"dotglob", &Options::dotglob},
-                                           {"nullglob", &Options::nullglob},
-                                           {"globstar", &Options::globstar}}};
+  constexpr std::array<Known, 10> followed{{{"C noclobber", &Options::noclobber},
+                                            {"e errexit", &Options::errexit},
+                                            {"x xtrace", &Options::xtrace},
+                                            {"v verbose", &Options::verbose},
+                                            {"pipefail", &Options::pipefail},
+                                            {"f noglob", &Options::noglob},
+                                            {"a allexport", &Options::allexport},
+                                            {"dotglob", &Options::dotglob},
+                                            {"nullglob", &Options::nullglob},
+                                            {"globstar", &Options::globstar}}};
   // These can only stop a command sooner, or change what it reports.
   constexpr std::string_view harmless =
-      "u nounset E errtrace T functrace C noclobber b notify h hashall m monitor n noexec "
+      "u nounset E errtrace T functrace b notify h hashall m monitor n noexec "
       "failglob inherit_errexit extglob checkwinsize histappend huponexit history";
   for (const Known& each : followed) {
     if (text::is_one_of(name, each.names))

@@ -10,7 +10,8 @@ namespace heed::analysis {
 namespace {
 
 std::optional<bool> test_file(Session& session, State& state, std::string_view op, const Value& name) {
-  if (session.unseen != Unseen::nothing || !text::is_one_of(op, "-e -f -d -L -h")) return std::nullopt;
+  if (session.unseen != Unseen::nothing || name.text.ends_with('/') || !text::is_one_of(op, "-e -f -d -L -h"))
+    return std::nullopt;
   const bool of_link = op == "-L" || op == "-h";
   const auto at = Call{session, state}.locate(name, of_link ? world::Follow::no : world::Follow::yes);
   // Outside the workspace the command may see what heed cannot, as under sudo.

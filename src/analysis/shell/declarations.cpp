@@ -100,9 +100,7 @@ void builtin::declare(Call& call, const Values& arguments) {
   }
   if (given.has("n") && call.tool != "export")
     return call.record_doubt("It makes one variable stand for another.");
-  const auto names_secret = [&](const Value& word) {
-    return call.session.zones.lists(catalog::List::credential_variables, word.text);
-  };
+  const auto names_secret = [&](const Value& word) { return is_secret_variable(call, word.text); };
   if (given.operands.empty() ? call.tool != "local"
                              : given.has("p") && std::ranges::any_of(given.operands, names_secret)) {
     return call.record_credential("print", "the shell's variables", "They may hold credentials.");

@@ -37,7 +37,8 @@ class Globber {
     if (!entries) return;
     for (const world::Tree::Entry& entry : *entries) {
       const bool is_hidden = entry.name.starts_with('.') && !component.starts_with('.') && !options_.dotglob;
-      if (is_hidden || !glob::matches(component, entry.name)) continue;
+      const bool may_match = !entry.node.origin.ends_with(entry.name) && is_numbered(entry.name);
+      if (is_hidden || !(may_match || glob::matches(component, entry.name))) continue;
       if (any_depth && entry.node.is_directory()) match(done + entry.name + "/", pattern);
       if (slash == std::string_view::npos) {
         if (session_.budget().spend(done.size() + 100)) matches.push_back(done + entry.name);

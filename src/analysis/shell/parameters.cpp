@@ -139,7 +139,8 @@ class ParameterExpander {
     // The operand may not be used, but what it runs counts all the same.
     const Value operand = expand_text(session_, state_, parameter_.operand);
     if (kind == '+') return add(set ? Values() : Values{either(known(""), operand)});
-    if (kind != '?' && set != true) values_ = {set ? operand : opaque(values_[0])};
+    if (kind != '?' && set != true)
+      values_ = {set ? operand : opaque(session_.hint(operand).secret ? operand : values_[0])};
     if (kind == '=' && text::is_identifier(parameter_.name) && set != true)
       assign(session_, state_, parameter_.name, values_);
     add(values_);

@@ -14,7 +14,8 @@ using RedirectionKind = shell::Redirection::Kind;
 
 class Redirector {
  public:
-  Redirector(Session& session, State& state) : call_{session, state} {}
+  Redirector(Session& session, State& state)
+      : appended(session.surroundings.appended), call_{session, state} {}
 
   void open(const shell::Redirection& redirection) {
     Session& session = call_.session;
@@ -42,6 +43,7 @@ class Redirector {
   bool diverts_output = false;
   // The file that standard output replaces.
   std::optional<std::string> sink;
+  std::array<std::string, 2> appended;
 
  private:
   void open_text(const Value& text, RedirectionKind kind, int descriptor) {
@@ -67,10 +69,17 @@ class Redirector {
       if (!at || (!at->node && target.text != substituted_pipe)) call_.may_have_failed();
       if (kind == RedirectionKind::read) return;
     }
-    if (kind == RedirectionKind::append || kind == RedirectionKind::append_both)
+    if (kind == RedirectionKind::append || kind == RedirectionKind::append_both) {
+      const auto at = call_.locate(target, world::Follow::yes);
+      for (int number = 1; at && at->node && at->node->info.type == os::FileType::regular && number <= 2;
+           ++number) {
+        if (number == descriptor || kind == RedirectionKind::append_both) appended.at(number - 1) = at->path;
+      }
       return edit_file(call_, target, Edit::append);
+    }
     const auto written = write_file(call_, target);
-    if (descriptor == 1 && kind != RedirectionKind::read_write) sink = written;
+    if (descriptor == 1 && kind != RedirectionKind::read_write && !call_.state.shell.options.noclobber)
+      sink = written;
   }
 
   Call call_;
@@ -100,7 +109,9 @@ States run_redirected(Session& session, std::span<const shell::Redirection> redi
   const bool is_kept = redirector.sink && lasting == Lasting::no;
   if (redirector.input) state.input = *redirector.input;
   if (redirector.diverts_output) state.output = is_kept ? std::optional(Stream()) : std::nullopt;
+  std::swap(session.surroundings.appended, redirector.appended);
   States ends = code(std::move(state));
+  if (lasting == Lasting::no) std::swap(session.surroundings.appended, redirector.appended);
   for (State& end : ends) {
     if (is_kept && end.output) give_output(end.world.tree, *redirector.sink, *end.output);
     if (redirector.input && lasting == Lasting::no) end.input = input;
