@@ -7,6 +7,7 @@
 #include "base/path.hpp"
 #include "data/json.hpp"
 #include "hosts/payload.hpp"
+#include "languages/patch.hpp"
 
 namespace heed::hosts {
 namespace {
@@ -169,22 +170,16 @@ Call call_of(const Host& host, const Event& event, std::string_view home) {
 
 std::vector<FileOperation> operations_of_patch(std::string_view patch) {
   using Kind = FileOperation::Kind;
-  constexpr std::array<std::pair<std::string_view, Kind>, 4> headers{{{"*** Add File:", Kind::write},
-                                                                      {"*** Update File:", Kind::edit},
-                                                                      {"*** Delete File:", Kind::remove},
-                                                                      {"*** Move to:", Kind::move}}};
+  using Patched = languages::FilePatch::Kind;
   std::vector<FileOperation> files;
-  for (const std::string_view written : text::split(patch, "\n")) {
-    // The hosts accept an indented header, so a context line that looks like one counts too.
-    const std::string_view line = text::trim(written);
-    for (const auto& [header, kind] : headers) {
-      if (!line.starts_with(header)) continue;
-      std::string name(text::trim(line.substr(header.size())));
-      if (kind != Kind::move) {
-        files.push_back({kind, std::move(name)});
-      } else if (!files.empty()) {
-        files.push_back({kind, files.back().path, std::move(name)});
-      }
+  for (const languages::FilePatch& file : languages::read_host_patch(patch)) {
+    if (file.kind == Patched::rename) {
+      files.push_back({Kind::move, file.old_name, file.new_name});
+    } else {
+      files.push_back({file.kind == Patched::create   ? Kind::write
+                       : file.kind == Patched::remove ? Kind::remove
+                                                      : Kind::edit,
+                       file.old_name});
     }
   }
   return files;
