@@ -83,6 +83,9 @@ class Session {
   bool skipped_git = false;
   bool needs_git = false;
   bool unfollowed_stash = false;
+  // Git was given files, or even ignored ones, and heed did not follow which.
+  bool unfollowed_add = false;
+  bool unfollowed_forced_add = false;
   bool skipped_listing = false;
 
   const world::Places& places() const { return context.places; }

@@ -23,6 +23,7 @@ constexpr auto closed_parameters = std::to_array<std::pair<std::string_view, std
      "terraform-workspace-delete volume-prune volume-rm"},
     {"runner", "npm make just mise"},
     {"as", "number words content lines echo printf basename dirname realpath entries work-tree"},
+    {"of", "changes commit history files stash"},
 });
 
 constexpr auto required_parameters = std::to_array<std::pair<Action, std::string_view>>({
@@ -30,6 +31,7 @@ constexpr auto required_parameters = std::to_array<std::pair<Action, std::string
     {Action::change, "object"},
     {Action::recipe, "runner"},
     {Action::output, "as"},
+    {Action::git_show, "of"},
 });
 
 Result<Selection> selectors_in(std::string_view source, ParameterKind kind) {

@@ -109,6 +109,12 @@ std::string Gate::allowed_alternative(const Plan& plan, const policy::Decision& 
   for (std::size_t i = 0; i < plan.effects.size() && tried < most_alternatives_tried; ++i) {
     const std::string& alternative = plan.effects[i].alternative;
     if (alternative.empty() || decision.effects[i].tier != decision.overall.tier) continue;
+    // One that stands in for only some of the losses would mislead.
+    const auto is_left_out = [&](const Effect& effect) {
+      return effect.danger.level == Level::irreversible && !effect.alternative.empty() &&
+             effect.alternative != alternative;
+    };
+    if (std::ranges::any_of(plan.effects, is_left_out)) continue;
     ++tried;
     // Masked, it would be another command than the one that was judged.
     if (secrets::mask(alternative) != alternative) continue;

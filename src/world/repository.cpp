@@ -119,6 +119,29 @@ std::optional<Strings> Repository::commits_only_in(const std::string& commit, co
   return Strings(lines.begin(), lines.end());
 }
 
+std::string Repository::merge_base(const std::string& a, const std::string& b) {
+  if (a.empty() || b.empty() || a == b) return a == b ? a : "";
+  const auto lines = ask_list({"merge-base", a, b}, "\n");
+  return lines.empty() ? "" : std::string(lines[0]);
+}
+
+Strings Repository::paths_changed(const Strings& range, std::optional<std::int64_t> newest,
+                                  const Strings& paths) {
+  Strings listing{"rev-list", "--stdin"};
+  Strings comparing{"diff-tree",      "--stdin",     "-r", "-c", "--root",
+                    "--no-commit-id", "--name-only", "-z", "--"};
+  listing.push_back(newest ? "--max-count=" + std::to_string(*newest) : "--full-history");
+  listing.emplace_back("--");
+  for (const std::string& path : paths) {
+    comparing.push_back(":(literal)" + path);
+    if (!newest) listing.push_back(comparing.back());
+  }
+  const auto& commits = ask(listing, as_lines(range));
+  if (!commits || commits->empty()) return {};
+  const auto changed = ask_list(comparing, "\0"sv, *commits);
+  return {changed.begin(), changed.end()};
+}
+
 Ids Repository::blobs_stored(Ids blobs) {
   if (blobs.empty()) return blobs;
   for (const std::string_view line : ask_list({"cat-file", "--batch-check"}, "\n", as_lines(blobs))) {

@@ -52,6 +52,11 @@ class Repository {
   std::optional<std::string> commit_named(const std::string& revision);
   // "abc1234 Subject" of each commit that `commit` reaches and none of `tips` does.
   std::optional<Strings> commits_only_in(const std::string& commit, const Strings& tips);
+  // Empty if they share no history.
+  std::string merge_base(const std::string& a, const std::string& b);
+  // Those of `paths` that the commits of `range` change, or its `newest` ones. An excluded commit starts with
+  // ^.
+  Strings paths_changed(const Strings& range, std::optional<std::int64_t> newest, const Strings& paths);
   // Those of `blobs` that git stores at all, which is quick to learn; those that a commit of `tips` reaches.
   Ids blobs_stored(Ids blobs);
   Ids blobs_reached(const Ids& blobs, const Strings& tips);

@@ -6,7 +6,10 @@ std::string detached_head(const Repository& repository) { return "HEAD " + repos
 
 Strings History::holders() const {
   Ids commits;
-  for (const auto& [name, tip] : refs) commits.insert(tip.commit);
+  for (const auto& [name, tip] : refs) {
+    commits.insert(tip.commit);
+    commits.insert(tip.merged.begin(), tip.merged.end());
+  }
   for (const Stash& stash : stashes) commits.insert(stash.commit);
   commits.erase("");
   return {commits.begin(), commits.end()};

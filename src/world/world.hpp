@@ -18,6 +18,9 @@ struct Tip {
   // Set once the command has committed on top of it: the files then, and the versions those commits hold.
   std::shared_ptr<const Files> files;
   Ids kept;
+  // Of such a commit: the one before it, if that is known, and the real commits that were merged on the way.
+  std::shared_ptr<const Tip> parent;
+  Ids merged;
 
   bool operator==(const Tip&) const = default;
 };
@@ -27,6 +30,8 @@ struct Stash {
   std::string commit;
   Files files;
   Ids kept;
+  // The step that made it.
+  std::size_t step = 0;
 
   bool operator==(const Stash&) const = default;
 };
@@ -46,6 +51,8 @@ struct Checkout {
   std::string head;
   // Null while it is as on the disk.
   std::shared_ptr<const Files> index;
+  // The files as they were when the command began a merge or rebase, which may have stopped halfway.
+  std::optional<Tree> merge_began;
 
   bool operator==(const Checkout&) const = default;
 };

@@ -1,9 +1,11 @@
 #include "fuzz/targets.hpp"
 #include "languages/awk.hpp"
 #include "languages/find.hpp"
+#include "languages/patch.hpp"
 #include "languages/recipes.hpp"
 #include "languages/regex.hpp"
 #include "languages/sed.hpp"
+#include "world/index_names.hpp"
 
 namespace heed::fuzz {
 
@@ -48,6 +50,21 @@ void find_words(std::string_view input) {
     require(languages::evaluate_find(*command, entry).reached.size() == command->actions.size(),
             "each action gets an answer");
   }
+}
+
+// Git's index is read here too, behind a header that mutation would seldom find.
+void patch_text(std::string_view input) {
+  for (const auto& files :
+       {languages::read_unified_patch(input).value_or(std::vector<languages::FilePatch>()),
+        languages::read_host_patch(input)}) {
+    for (const languages::FilePatch& file : files)
+      require(file.dropped + file.gained <= input.size(), "a patch changes no more than it holds");
+  }
+  std::string index("DIRC\0\0\0\2\0\0\0\2", 12);
+  index[7] = static_cast<char>(2 + input.size() % 3);
+  world::each_index_name(index.append(input), [&](std::string_view name) {
+    require(name.size() <= input.size(), "a name comes from the index");
+  });
 }
 
 // Fields: the words after the runner's name, and its file. Every runner reads it.

@@ -31,6 +31,7 @@ constexpr auto targets = std::to_array<Target>({
     {"hosts", host_message},
     {"masker", masker},
     {"mcp", mcp_exchange},
+    {"patch", patch_text},
     {"recipes", recipes},
     {"sed", sed_script},
     {"shell", shell_text},

@@ -9,6 +9,7 @@ void shell_text(std::string_view input);
 void sed_script(std::string_view input);
 void awk_program(std::string_view input);
 void find_words(std::string_view input);
+void patch_text(std::string_view input);
 void recipes(std::string_view input);
 void arguments(std::string_view input);
 void declaration(std::string_view input);

@@ -72,6 +72,9 @@ void output(Call& call, const Step& step);
 void sed(Call& call, const Step& step);
 void awk(Call& call, const Step& step);
 
+// patches.cpp
+void patch(Call& call, const Step& step);
+
 // find.cpp
 void find(Call& call, const Step& step);
 
@@ -92,7 +95,14 @@ void git_move(Call& call, const Step& step);
 void git_restore(Call& call, const Step& step);
 void git_checkout(Call& call, const Step& step);
 void git_reset(Call& call, const Step& step);
+
+// git/merging.cpp
 void git_merge(Call& call, const Step& step);
+void git_rebase(Call& call, const Step& step);
+void git_abort(Call& call, const Step& step);
+
+// git/showing.cpp
+void git_show(Call& call, const Step& step);
 
 // git/cleaning.cpp
 void git_clean(Call& call, const Step& step);

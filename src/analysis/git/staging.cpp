@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "analysis/actions/handlers.hpp"
-#include "analysis/git/work_tree.hpp"
+#include "analysis/git/commits.hpp"
 #include "base/path.hpp"
 
 namespace heed::analysis {
@@ -18,12 +18,30 @@ std::optional<Pathspec> sure_pathspec(Call& call, const WorkTree& work_tree, con
   return texts_of(words) ? Pathspec::of(call, words, work_tree.repository().root()) : std::nullopt;
 }
 
+// Takes the versions whose working files are gone or replaced out of the commit and the index.
+void forget_missing(WorkTree& work_tree, world::Tip& tip) {
+  world::Files index = *work_tree.index();
+  const Strings paths = differing_paths(*tip.files, *work_tree.files_of(*tip.parent));
+  const world::Files working = work_tree.working_versions(paths);
+  for (const std::string& path : paths) {
+    if (!tip.files->contains(path) || agree(working, *tip.files, path)) continue;
+    if (working.contains(path) && working.at(path).id == work_tree.absolute(path)) continue;
+    tip.kept.erase(tip.files->at(path).id);
+    index.erase(path);
+  }
+  work_tree.set_index(std::move(index));
+}
+
 }  // namespace
 
 void action::git_stage(Call& call, const Step& step) {
   auto work_tree = WorkTree::open(call, {"stage changes in", "", WorkTree::Risk::saves});
   const auto pathspec = work_tree ? sure_pathspec(call, *work_tree, step.values("on")) : std::nullopt;
-  if (!pathspec) return;
+  if (!pathspec || step.possibly("partly")) {
+    call.session.unfollowed_add = true;
+    call.session.unfollowed_forced_add |= step.possibly("force");
+    return;
+  }
   Strings paths = matching_paths(*pathspec, *work_tree->index());
   if (!step.possibly("tracked_only")) {
     work_tree->each_untracked(*pathspec,
@@ -39,22 +57,31 @@ void action::git_stage(Call& call, const Step& step) {
 }
 
 void action::git_commit(Call& call, const Step& step) {
-  auto work_tree = WorkTree::open(call, {"commit to", "", WorkTree::Risk::saves});
+  const bool amends = step.possibly("amend");
+  const bool is_reliable = call.session.unseen != Unseen::by_others;
+  auto work_tree = WorkTree::open(call, {amends ? "amend the last commit in" : "commit to", "",
+                                         amends ? WorkTree::Risk::may_lose : WorkTree::Risk::saves});
   const auto pathspec = work_tree ? sure_pathspec(call, *work_tree, step.values("on")) : std::nullopt;
-  if (!pathspec) return;
+  call.session.unfollowed_add |= !pathspec || !is_reliable;
+  if (!work_tree || (!pathspec && !amends)) return;
   // A hook may refuse it.
   call.may_fail();
-  world::Tip tip = work_tree->head();
-  world::Files files = *work_tree->files_of(tip);
-  const Strings paths = matching_paths(*pathspec, *work_tree->index(), files);
-  if (step.surely("all") || !step.values("on").empty())
-    stage_paths(*work_tree, matching_paths(*pathspec, *work_tree->index()));
-  const auto index = work_tree->index();
-  for (const std::string& path : paths) {
-    if (index->contains(path) && !agree(*index, files, path)) tip.kept.insert(index->at(path).id);
+  const world::Tip old = work_tree->head();
+  world::Files files = *work_tree->files_of(old);
+  const Pathspec chosen = pathspec.value_or(Pathspec());
+  const Strings paths = matching_paths(chosen, *work_tree->index(), files);
+  if (pathspec && is_reliable && (step.surely("all") || !step.values("on").empty()))
+    stage_paths(*work_tree, matching_paths(chosen, *work_tree->index()));
+  take_versions(files, paths, *work_tree->index());
+  const world::Tip parent = amends ? work_tree->resolve(known("HEAD^")).value_or(world::Tip()) : old;
+  world::Tip tip = commit_on(*work_tree, parent, std::move(files));
+  if (amends) {
+    tip.merged = old.merged;
+    if (const auto merged = work_tree->resolve(known("HEAD^2"))) tip.merged.insert(merged->commit);
+    // Whatever was staged unseen, the files as they are now may be what it commits.
+    if (!pathspec || !is_reliable) forget_missing(*work_tree, tip);
+    hand_work_to_files(call, *work_tree, old, parent);
   }
-  take_versions(files, paths, *index);
-  tip.files = std::make_shared<const world::Files>(std::move(files));
   work_tree->set_ref(*work_tree->ref_named("HEAD"), std::move(tip), false);
   call.status = Status::success;
 }

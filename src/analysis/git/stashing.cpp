@@ -1,35 +1,11 @@
+#include "analysis/git/stashing.hpp"
+
 #include <algorithm>
 
 #include "analysis/actions/handlers.hpp"
-#include "analysis/git/work_tree.hpp"
 
 namespace heed::analysis {
 namespace {
-
-// The position that "stash@{2}" or "2" names.
-std::optional<std::size_t> stash_position(const Values& operands) {
-  if (operands.empty()) return 0;
-  std::string_view name = operands[0].text;
-  if (name.starts_with("refs/")) name.remove_prefix(5);
-  if (name == "stash") return 0;
-  if (name.starts_with("stash@{") && name.ends_with('}')) name = name.substr(7, name.size() - 8);
-  const auto position = operands[0].known ? text::to_integer(name) : std::nullopt;
-  return position && *position >= 0 ? std::optional<std::size_t>(*position) : std::nullopt;
-}
-
-// The files that a stash changes or adds.
-world::Files stashed_files(WorkTree& work_tree, const world::Stash& stash) {
-  if (stash.commit.empty()) return stash.files;
-  const auto parent = [&](const char* which) {
-    return work_tree.files_of(work_tree.resolve(known(stash.commit + which)).value_or(world::Tip()));
-  };
-  world::Files files = *work_tree.repository().files_of(stash.commit);
-  std::erase_if(
-      files, [base = parent("^1"), all = files](const auto& file) { return agree(*base, all, file.first); });
-  const auto untracked = parent("^3");
-  files.insert(untracked->begin(), untracked->end());
-  return files;
-}
 
 // Whether the work tree has everything that is in the stash, as after `stash apply`.
 bool is_applied(Call& call, WorkTree& work_tree, const world::Stash& stash) {
@@ -40,6 +16,14 @@ bool is_applied(Call& call, WorkTree& work_tree, const world::Stash& stash) {
     return node->origin.empty() ? node->blob == file.second.id
                                 : work_tree.repository().known_blob(*node) == file.second.id;
   });
+}
+
+// What the command itself stashed is lost by the drop, not by the stashing.
+void take_over_removals(WorkTree& work_tree, const world::Stash& stash) {
+  if (!stash.commit.empty()) return;
+  for (world::Removal& removal : work_tree.world().removals.edit()) {
+    if (removal.step == stash.step) removal.step = work_tree.step();
+  }
 }
 
 void drop_stash(Call& call, WorkTree& work_tree, std::size_t position) {
@@ -53,11 +37,35 @@ void drop_stash(Call& call, WorkTree& work_tree, std::size_t position) {
 
 }  // namespace
 
+std::optional<std::size_t> stash_position(const Values& operands) {
+  if (operands.empty()) return 0;
+  std::string_view name = operands[0].text;
+  if (name.starts_with("refs/")) name.remove_prefix(5);
+  if (name == "stash") return 0;
+  if (name.starts_with("stash@{") && name.ends_with('}')) name = name.substr(7, name.size() - 8);
+  const auto position = operands[0].known ? text::to_integer(name) : std::nullopt;
+  return position && *position >= 0 ? std::optional<std::size_t>(*position) : std::nullopt;
+}
+
+world::Files stashed_files(WorkTree& work_tree, const world::Stash& stash) {
+  if (stash.commit.empty()) return stash.files;
+  const auto parent = [&](const char* which) {
+    return work_tree.files_of(work_tree.resolve(known(stash.commit + which)).value_or(world::Tip()));
+  };
+  world::Files files = *work_tree.repository().files_of(stash.commit);
+  std::erase_if(
+      files, [base = parent("^1"), all = files](const auto& file) { return agree(*base, all, file.first); });
+  const auto untracked = parent("^3");
+  files.insert(untracked->begin(), untracked->end());
+  return files;
+}
+
 void action::git_stash(Call& call, const Step& step) {
   auto work_tree = WorkTree::open(call, {"stash the changes in", "", WorkTree::Risk::saves});
   if (!work_tree) {
     // Files come and go, and a stash that was not followed shifts the numbers of the others.
     call.session.unfollowed_stash = true;
+    call.session.unfollowed_forced_add |= step.possibly("ignored");
     return call.session.note_unseen(Unseen::by_project);
   }
   const auto pathspec = work_tree->pathspec(step.values("on"));
@@ -82,7 +90,7 @@ void action::git_stash(Call& call, const Step& step) {
   call.status = Status::success;
   if (paths.empty()) return;
 
-  world::Stash stash;
+  world::Stash stash{.step = work_tree->step()};
   take_versions(stash.files, paths, working);
   for (const std::string& path : paths) {
     if (working.contains(path)) stash.kept.insert(working.at(path).id);
@@ -135,7 +143,9 @@ void action::git_stash_drop(Call& call, const Step& step) {
   if (call.session.unfollowed_stash || (!all && !position))
     return call.record_unknown("Which stash that is by then is not known.");
   for (std::size_t i = work_tree->world().history(work_tree->repository()).stashes.size(); i-- > 0;) {
-    if (all || i == *position) drop_stash(call, *work_tree, i);
+    if (!all && i != *position) continue;
+    take_over_removals(*work_tree, work_tree->world().history(work_tree->repository()).stashes[i]);
+    drop_stash(call, *work_tree, i);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/actions/changes.hpp"
 #include "analysis/actions/handlers.hpp"
+#include "analysis/git/commits.hpp"
 #include "analysis/git/work_tree.hpp"
 
 namespace heed::analysis {
@@ -35,39 +36,6 @@ void restore_paths(Call& call, WorkTree& work_tree, const Values& words, const R
   work_tree.set_index(std::move(index));
 }
 
-// Makes the index and every tracked file those of the commit. One that cannot be resolved may have none of
-// them.
-void discard_changes(WorkTree& work_tree, const std::optional<world::Tip>& target) {
-  const auto files = work_tree.files_of(target.value_or(world::Tip()));
-  const Strings paths = matching_paths({}, *work_tree.index(), *files);
-  work_tree.drop_staged(paths, *files);
-  work_tree.check_out(paths, *files, target ? RemovalKind::destroyed : RemovalKind::displaced);
-  work_tree.set_index(*files);
-}
-
-// Git refuses to overwrite edits and untracked files, but overwrites an ignored file without a word.
-// Returns false if it refuses.
-bool carry_changes_to(Call& call, WorkTree& work_tree, const world::Tip& target) {
-  const auto from = work_tree.files_of(work_tree.head());
-  const auto to = work_tree.files_of(target);
-  world::Files index = *work_tree.index();
-  Strings paths = matching_paths({}, *from, *to);
-  std::erase_if(paths,
-                [&](const std::string& path) { return agree(*from, *to, path) || agree(index, *to, path); });
-  const world::Files working = work_tree.working_versions(paths);
-  const auto is_in_the_way = [&](const std::string& path) {
-    if (!agree(index, *from, path)) return true;
-    if (!working.contains(path) || agree(index, working, path)) return false;
-    return index.contains(path) ||
-           work_tree.is_ignored(path, *call.tree().find(work_tree.absolute(path))) == catalog::Truth::no;
-  };
-  if (std::ranges::any_of(paths, is_in_the_way)) return false;
-  work_tree.check_out(paths, *to, RemovalKind::displaced);
-  take_versions(index, paths, *to);
-  work_tree.set_index(std::move(index));
-  return true;
-}
-
 void switch_to(Call& call, WorkTree& work_tree, const catalog::Step& step,
                const std::optional<world::Tip>& tip, const std::string& ref) {
   if (!tip) call.session.note_unseen(Unseen::by_others);
@@ -91,6 +59,16 @@ bool starts_with_commit(WorkTree& work_tree, const Values& operands) {
 bool names_tracked_files(Call& call, WorkTree& work_tree, const Values& operands) {
   const auto pathspec = Pathspec::of(call, operands, work_tree.repository().root());
   return !pathspec || !matching_paths(*pathspec, *work_tree.index()).empty();
+}
+
+// A word that is neither a commit nor a file now may be a commit by the time it runs.
+bool may_be_commit(Call& call, WorkTree& work_tree, const Values& operands) {
+  if (operands.size() != 1) return false;
+  const auto at = call.locate(operands[0], world::Follow::no);
+  const auto pathspec = Pathspec::of(call, operands, work_tree.repository().root());
+  if (!at) return !pathspec;
+  return !at->node && pathspec &&
+         matching_paths(*pathspec, *work_tree.index(), *work_tree.files_of(work_tree.head())).empty();
 }
 
 void create_branch(Call& call, const catalog::Step& step) {
@@ -149,13 +127,15 @@ void action::git_checkout(Call& call, const Step& step) {
 void action::git_reset(Call& call, const Step& step) {
   const Values& operands = step.values("on");
   const bool is_hard = step.possibly("hard");
-  const bool is_soft = step.surely("soft") && !is_hard;
+  const bool drops_commits = is_hard || step.possibly("keep");
+  const bool is_soft = step.surely("soft") && !drops_commits;
   auto work_tree =
       WorkTree::open(call, {"reset", "", is_soft ? WorkTree::Risk::harmless : WorkTree::Risk::may_lose});
   if (!work_tree) return;
   Values paths = step.values("paths");
-  const bool has_commit =
-      !operands.empty() && (is_hard || is_soft || !paths.empty() || starts_with_commit(*work_tree, operands));
+  const bool has_commit = !operands.empty() && (drops_commits || is_soft || !paths.empty() ||
+                                                starts_with_commit(*work_tree, operands) ||
+                                                may_be_commit(call, *work_tree, operands));
   paths.insert(paths.end(), operands.begin() + (has_commit ? 1 : 0), operands.end());
   const auto resolved = has_commit ? work_tree->resolve(operands[0]) : work_tree->head();
   if (!resolved) {
@@ -164,6 +144,7 @@ void action::git_reset(Call& call, const Step& step) {
   }
   const world::Tip target = resolved.value_or(world::Tip());
   if (is_hard) discard_changes(*work_tree, resolved);
+  if (drops_commits && !is_hard) leave_commits_for(call, *work_tree, resolved);
   if (!is_hard && !is_soft) {
     const Pathspec pathspec = Pathspec::of(call, paths, work_tree->repository().root()).value_or(Pathspec());
     const auto files = work_tree->files_of(target);
@@ -173,24 +154,10 @@ void action::git_reset(Call& call, const Step& step) {
     take_versions(index, unstaged, *files);
     work_tree->set_index(std::move(index));
   }
-  // Without --hard the work of the commits stays in the files.
-  if (paths.empty() || is_hard) work_tree->set_ref(*work_tree->ref_named("HEAD"), target, is_hard);
+  if (paths.empty() && !drops_commits) hand_work_to_files(call, *work_tree, work_tree->head(), target);
+  if (paths.empty() || drops_commits)
+    work_tree->set_ref(*work_tree->ref_named("HEAD"), target, drops_commits);
   if (resolved) call.status = Status::success;
-}
-
-void action::git_merge(Call& call, const Step& step) {
-  auto work_tree = WorkTree::open(call, {"bring commits into"});
-  call.session.note_unseen(Unseen::by_others);
-  if (!work_tree) return;
-  const auto index = work_tree->index();
-  for (const Value& revision : step.values("on")) {
-    for (const auto& [path, version] :
-         *work_tree->files_of(work_tree->resolve(revision).value_or(world::Tip()))) {
-      const auto node = index->contains(path) ? std::nullopt : call.tree().find(work_tree->absolute(path));
-      if (!node || node->is_directory() || work_tree->is_ignored(path, *node) == catalog::Truth::no) continue;
-      take_out(call, work_tree->step(), work_tree->absolute(path), *node, RemovalKind::displaced);
-    }
-  }
 }
 
 }  // namespace heed::analysis

@@ -28,6 +28,27 @@ Node node_of(const world::Version& version, world::Disk& disk) {
           .blob = version.id};
 }
 
+// Follows a suffix such as "~2" through the commits that the command made, and leaves the rest of it.
+std::optional<world::Tip> ancestor_made(world::Tip tip, std::string& suffix) {
+  while (tip.files && !suffix.empty()) {
+    const std::size_t end = std::min(suffix.find_first_of("~^", 1), suffix.size());
+    const auto count = end == 1 ? 1 : text::to_integer(suffix.substr(1, end - 1));
+    if (!count || *count < 0 || (*count > 0 && !tip.parent) || (suffix[0] == '^' && *count > 1))
+      return std::nullopt;
+    suffix.replace(0, end, *count > 1 ? "~" + std::to_string(*count - 1) : "");
+    if (*count > 0) tip = world::Tip(*tip.parent);
+  }
+  return tip;
+}
+
+// These name what earlier steps did, so the real repository's answer is stale once a step has moved a ref.
+bool names_a_past_position(std::string_view revision) {
+  const std::size_t brace = revision.find("@{");
+  return revision.starts_with("ORIG_HEAD") ||
+         (brace != std::string_view::npos && brace + 2 < revision.size() &&
+          text::is_digit(revision[brace + 2]) && !text::contains(revision, "stash"));
+}
+
 }  // namespace
 
 Strings matching_paths(const Pathspec& pathspec, const Files& a, const Files& b) {
@@ -39,6 +60,12 @@ Strings matching_paths(const Pathspec& pathspec, const Files& a, const Files& b)
     if (!a.contains(path) && pathspec.matches(path)) paths.push_back(path);
   }
   std::ranges::sort(paths);
+  return paths;
+}
+
+Strings differing_paths(const Files& a, const Files& b) {
+  Strings paths = matching_paths({}, a, b);
+  std::erase_if(paths, [&](const std::string& path) { return agree(a, b, path); });
   return paths;
 }
 
@@ -95,6 +122,14 @@ std::optional<WorkTree> WorkTree::open(Call& call, const Change& change) {
   return std::nullopt;
 }
 
+std::optional<WorkTree> WorkTree::view(Call& call) {
+  const auto marker = call.locate(known("."), world::Follow::yes) ? find_git_marker(call) : std::nullopt;
+  world::Repository* repository =
+      marker ? call.session.survey.repository_around(path::parent(marker->path)) : nullptr;
+  if (repository == nullptr || repository->root() != path::parent(marker->path)) return std::nullopt;
+  return WorkTree(call, *repository, 0);
+}
+
 WorkTree::WorkTree(WorkTree&& other) noexcept
     : call_(other.call_), repository_(std::exchange(other.repository_, nullptr)), step_(other.step_) {}
 
@@ -137,11 +172,14 @@ std::optional<world::Tip> WorkTree::resolve(const Value& revision) const {
   const std::size_t suffix = std::min(revision.text.find_first_of("~^"), revision.text.size());
   std::string name = revision.text == "-" ? "@{-1}" : revision.text;
   if (const auto ref = ref_named(revision.text.substr(0, suffix))) {
-    world::Tip tip = world().history(*repository_).refs[*ref];
-    if (suffix == revision.text.size()) return tip;
-    if (tip.files || tip.commit.empty()) return std::nullopt;
-    name = tip.commit + revision.text.substr(suffix);
+    std::string rest = revision.text.substr(suffix);
+    auto tip = ancestor_made(world().history(*repository_).refs[*ref], rest);
+    if (!tip || rest.empty()) return tip;
+    if (tip->commit.empty()) return std::nullopt;
+    name = tip->commit + rest;
   }
+  if (names_a_past_position(name) && world().histories->contains(repository_->layout().common_directory))
+    return std::nullopt;
   const auto commit = repository_->commit_named(name);
   return commit ? std::optional(world::Tip{*commit}) : std::nullopt;
 }
@@ -157,7 +195,21 @@ void WorkTree::set_ref(const std::string& ref, std::optional<world::Tip> tip, bo
       (!tip || tip->commit != old->second.commit)) {
     world().releases.edit().push_back({step_, repository_, old->second.commit, false, ref});
   }
+  if (old != refs.end() && releases && old->second.files)
+    drop_commits_made(old->second, tip ? tip->kept : world::Ids());
   tip ? static_cast<void>(refs.insert_or_assign(ref, std::move(*tip))) : static_cast<void>(refs.erase(ref));
+}
+
+// A version that is also a working file is accounted for by that file.
+void WorkTree::drop_commits_made(const world::Tip& old, const world::Ids& still_kept) {
+  Strings paths;
+  for (const auto& [path, version] : *old.files) {
+    if (old.kept.contains(version.id) && !still_kept.contains(version.id)) paths.push_back(path);
+  }
+  const Files working = working_versions(paths);
+  for (const std::string& path : paths) {
+    if (!agree(*old.files, working, path)) drop_version(path, old.files->at(path));
+  }
 }
 
 Files WorkTree::working_versions(const Strings& paths) {
@@ -239,13 +291,16 @@ void WorkTree::drop_staged(const Strings& paths, const Files& kept) {
   }
   const Files working = working_versions(changed);
   for (const std::string& path : changed) {
-    const world::Version& version = staged->at(path);
-    // A version that the command itself staged is accounted for by the file that it came from.
-    if (agree(*staged, working, path) || version.id.empty() || version.id.starts_with('/')) continue;
-    note_removal(
-        call_,
-        {world::Removal::Kind::displaced, step_, absolute(path), {{.blob = version.id, .original = true}}});
+    if (!agree(*staged, working, path)) drop_version(path, staged->at(path));
   }
+}
+
+void WorkTree::drop_version(const std::string& path, const world::Version& version) {
+  // A version that the command itself staged is accounted for by the file that it came from.
+  if (version.id.empty() || version.id.starts_with('/')) return;
+  note_removal(
+      call_,
+      {world::Removal::Kind::displaced, step_, absolute(path), {{.blob = version.id, .original = true}}});
 }
 
 catalog::Truth WorkTree::is_ignored(const std::string& path, const Node& node) {

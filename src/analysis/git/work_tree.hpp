@@ -26,6 +26,8 @@ class WorkTree {
 
   // Records the change. Empty if there is nothing more to follow.
   static std::optional<WorkTree> open(Call& call, const Change& change);
+  // For a call that only reads. Empty if the repository is not one of the real disk.
+  static std::optional<WorkTree> view(Call& call);
   WorkTree(WorkTree&& other) noexcept;
   // Reports it if git could not answer something on the way.
   ~WorkTree();
@@ -56,6 +58,9 @@ class WorkTree {
   // Notes the versions that only the index holds, before it drops them.
   void drop_staged(const Strings& paths, const world::Files& kept);
 
+  // Notes a version that git lets go of. It is lost unless something holds it in the end.
+  void drop_version(const std::string& path, const world::Version& version);
+
   // Visits the untracked entries, directories first, and goes into one if the visitor says so.
   using UntrackedVisitor =
       std::function<bool(const std::string& path, const world::Node& node, catalog::Truth ignored)>;
@@ -66,6 +71,7 @@ class WorkTree {
   WorkTree(Call& call, world::Repository& repository, std::size_t step)
       : call_(call), repository_(&repository), step_(step) {}
 
+  void drop_commits_made(const world::Tip& old, const world::Ids& still_kept);
   void make_parents(const std::string& path, world::Removal::Kind kind);
   void prune_empty_parents(const std::string& path);
 
@@ -77,6 +83,8 @@ class WorkTree {
 
 // The paths of either that match, sorted.
 Strings matching_paths(const Pathspec& pathspec, const world::Files& a, const world::Files& b = {});
+// The paths that the two do not agree on, sorted.
+Strings differing_paths(const world::Files& a, const world::Files& b);
 // Gives `files` the versions that `source` has of these paths, and drops those that it lacks.
 void take_versions(world::Files& files, const Strings& paths, const world::Files& source);
 // Whether both lack the path, or have the same known version of it.

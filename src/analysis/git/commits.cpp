@@ -1,0 +1,87 @@
+#include "analysis/git/commits.hpp"
+
+#include <algorithm>
+
+namespace heed::analysis {
+
+world::Tip commit_on(WorkTree& work_tree, const world::Tip& parent, world::Files files) {
+  world::Tip tip = parent;
+  for (const std::string& path : differing_paths(files, *work_tree.files_of(parent))) {
+    if (files.contains(path)) tip.kept.insert(files.at(path).id);
+  }
+  tip.files = std::make_shared<const world::Files>(std::move(files));
+  tip.parent = std::make_shared<const world::Tip>(parent);
+  return tip;
+}
+
+world::Tip fork_point(WorkTree& work_tree, const world::Tip& a, const world::Tip& b) {
+  for (const world::Tip* left = &a; left != nullptr && left->files; left = left->parent.get()) {
+    for (const world::Tip* right = &b; right != nullptr; right = right->parent.get()) {
+      if (left->files == right->files) return *left;
+    }
+  }
+  return {work_tree.repository().merge_base(a.commit, b.commit)};
+}
+
+void discard_changes(WorkTree& work_tree, const std::optional<world::Tip>& target) {
+  const auto files = work_tree.files_of(target.value_or(world::Tip()));
+  const Strings paths = matching_paths({}, *work_tree.index(), *files);
+  work_tree.drop_staged(paths, *files);
+  work_tree.check_out(paths, *files,
+                      target ? world::Removal::Kind::destroyed : world::Removal::Kind::displaced);
+  work_tree.set_index(*files);
+}
+
+bool carry_changes_to(Call& call, WorkTree& work_tree, const world::Tip& target) {
+  const auto from = work_tree.files_of(work_tree.head());
+  const auto to = work_tree.files_of(target);
+  world::Files index = *work_tree.index();
+  Strings paths = matching_paths({}, *from, *to);
+  std::erase_if(paths,
+                [&](const std::string& path) { return agree(*from, *to, path) || agree(index, *to, path); });
+  const world::Files working = work_tree.working_versions(paths);
+  const auto is_in_the_way = [&](const std::string& path) {
+    if (!agree(index, *from, path)) return true;
+    if (!working.contains(path) || agree(index, working, path)) return false;
+    return index.contains(path) ||
+           work_tree.is_ignored(path, *call.tree().find(work_tree.absolute(path))) == catalog::Truth::no;
+  };
+  if (std::ranges::any_of(paths, is_in_the_way)) return false;
+  work_tree.check_out(paths, *to, world::Removal::Kind::displaced);
+  take_versions(index, paths, *to);
+  work_tree.set_index(std::move(index));
+  return true;
+}
+
+void leave_commits_for(Call& call, WorkTree& work_tree, const std::optional<world::Tip>& target) {
+  if (call.session.unfollowed_add)
+    call.record_unknown("What the commits that it drops hold by then is not known.");
+  call.may_fail();
+  const bool is_sure = target ? carry_changes_to(call, work_tree, *target) : !work_tree.head().files;
+  if (!is_sure) discard_changes(work_tree, target);
+}
+
+void hand_work_to_files(Call& call, WorkTree& work_tree, const world::Tip& old, const world::Tip& base) {
+  const auto work = work_tree.files_of(old);
+  const auto before = work_tree.files_of(base);
+  const auto index = work_tree.index();
+  Strings paths = differing_paths(*work, *before);
+  std::erase_if(paths, [&](const std::string& path) { return !work->contains(path); });
+  const world::Files working = work_tree.working_versions(paths);
+  for (const std::string& path : paths) {
+    const std::string file = work_tree.absolute(path);
+    auto node = working.contains(path) ? call.tree().find(file) : std::nullopt;
+    if (node && node->origin.empty() && !node->blob.empty() && node->blob == work->at(path).id) {
+      node->original = true;
+      call.tree().put(file, std::move(node));
+      continue;
+    }
+    const bool is_undone =
+        node && before->contains(path) && work_tree.repository().known_blob(*node) == before->at(path).id;
+    // A person's later edit carries the work on.
+    const bool is_carried_on = node && node->origin == file && !is_undone;
+    if (!is_carried_on && !agree(*index, *work, path)) work_tree.drop_version(path, work->at(path));
+  }
+}
+
+}  // namespace heed::analysis

@@ -1,0 +1,249 @@
+#include <algorithm>
+
+#include "analysis/actions/disclosure.hpp"
+#include "analysis/actions/handlers.hpp"
+#include "analysis/git/commits.hpp"
+#include "analysis/git/stashing.hpp"
+#include "base/glob.hpp"
+#include "base/path.hpp"
+#include "world/index_names.hpp"
+
+namespace heed::analysis {
+namespace {
+
+constexpr std::size_t max_index_bytes = std::size_t{64} << 20;
+
+// Which credential files git would print, of those that it holds.
+class Showing {
+ public:
+  Showing(Call& call, const catalog::Step& step, WorkTree& work_tree)
+      : call_(call),
+        step_(step),
+        work_tree_(work_tree),
+        credentials_(call.session.zones.paths(catalog::List::credential_files)) {}
+
+  // Starts no git, because nearly every call ends here.
+  bool may_hold_credentials() {
+    const world::World& world = work_tree_.world();
+    if (!world.checkouts->empty() || !world.histories->empty() || is_unfollowed() ||
+        step_.possibly("untracked"))
+      return true;
+    const auto index =
+        os::read_file(path::join(work_tree_.repository().layout().git_directory, "index"), max_index_bytes);
+    if (!index || !*index) return !index;
+    bool found = false;
+    return !world::each_index_name(**index, [&](std::string_view path) {
+      found = found || names_credential(path);
+    }) || found;
+  }
+
+  void run() {
+    const std::string& of = step_.text("of");
+    if (of == "stash") {
+      show_stashes();
+    } else {
+      read_operands(of == "files");
+      of == "files" ? show_files() : of == "changes" ? show_changes() : show_commits(of == "commit");
+    }
+    if (is_unfollowed()) show_untracked();
+    for (const std::string& path : shown_) disclose(call_, known(work_tree_.absolute(path)));
+  }
+
+ private:
+  struct Revision {
+    // Empty if it cannot be resolved yet.
+    std::optional<world::Tip> tip;
+    bool is_excluded = false;
+  };
+
+  bool is_unfollowed() const { return call_.session.unfollowed_add || call_.session.unfollowed_forced_add; }
+
+  bool names_credential(std::string_view path) {
+    if (path::parent(path) != directory_) {
+      directory_ = path::parent(path);
+      is_vault_ = credentials_.covers(path::join(work_tree_.absolute(directory_), "_"));
+    }
+    return (is_vault_ || credentials_.may_name(path::name(path))) &&
+           credentials_.covers(work_tree_.absolute(path));
+  }
+
+  Strings credentials_in(const world::Files& a, const world::Files& b = {}) {
+    Strings paths = matching_paths(pathspec_, a, b);
+    std::erase_if(paths, [&](const std::string& path) { return !names_credential(path); });
+    return paths;
+  }
+
+  std::shared_ptr<const world::Files> files_of(const Revision& revision) const {
+    return work_tree_.files_of(revision.tip.value_or(world::Tip()));
+  }
+
+  void add_revisions(const Value& word) {
+    const auto resolve = [&](const std::string& name) {
+      return word.known ? work_tree_.resolve(known(name.empty() ? "HEAD" : name)) : std::nullopt;
+    };
+    const std::size_t dots = word.text.find("..");
+    const bool is_excluded = word.text.starts_with('^');
+    if (dots == std::string::npos)
+      return revisions_.push_back({resolve(word.text.substr(is_excluded ? 1 : 0)), is_excluded});
+    const bool is_symmetric = word.text.substr(dots).starts_with("...");
+    const auto left = resolve(word.text.substr(0, dots));
+    const auto right = resolve(word.text.substr(dots + (is_symmetric ? 3 : 2)));
+    revisions_.push_back(
+        {is_symmetric && left && right ? fork_point(work_tree_, *left, *right) : left, true});
+    revisions_.push_back({right});
+    if (is_symmetric && step_.text("of") != "changes") revisions_.push_back({left});
+  }
+
+  void read_operands(bool starts_here) {
+    Values paths = step_.values("paths");
+    for (const Value& word : step_.values("on")) {
+      const auto at = call_.locate(word, world::Follow::no);
+      const bool is_path = at && (at->node || glob::has_wildcard(word.text) || word.text.starts_with(':'));
+      // REV:PATH names one file, which the declaration prints.
+      names_object_ |= !is_path && text::contains(word.text, ':') && !word.text.ends_with(':');
+      is_path && !work_tree_.resolve(word) ? paths.push_back(word) : add_revisions(word);
+    }
+    has_paths_ = !paths.empty();
+    if (starts_here && paths.empty()) paths.push_back(known("."));
+    pathspec_ = Pathspec::of(call_, paths, work_tree_.repository().root()).value_or(Pathspec());
+  }
+
+  void compare(const world::Files& a, const world::Files& b) {
+    for (const std::string& path : credentials_in(a, b)) {
+      if (!agree(a, b, path)) shown_.insert(path);
+    }
+  }
+
+  void show_changes() {
+    const auto index = work_tree_.index();
+    if (revisions_.size() > 1) {
+      const bool is_resolved = revisions_.front().tip || revisions_.back().tip;
+      return compare(*files_of(revisions_.front()), is_resolved ? *files_of(revisions_.back()) : *index);
+    }
+    const auto base = revisions_.empty() ? work_tree_.files_of(work_tree_.head()) : files_of(revisions_[0]);
+    if (step_.possibly("staged")) compare(*base, *index);
+    if (step_.surely("staged")) return;
+    compare(revisions_.empty() ? *index : *base, work_tree_.working_versions(credentials_in(*index)));
+  }
+
+  // How many commits it shows at most, if they are simply the newest.
+  std::optional<std::int64_t> newest() const {
+    if (has_paths_ || step_.possibly("filtered")) return std::nullopt;
+    std::optional<std::int64_t> most;
+    for (const Value& count : step_.values("count")) {
+      const auto number = count.known ? text::to_integer(count.text) : std::nullopt;
+      if (!number || *number < 0) return std::nullopt;
+      most = std::max(most, number);
+    }
+    // No selector can pick the number of `-5`.
+    for (const Value& word : *call_.words) {
+      const auto number = word.text.starts_with('-') ? text::to_integer(word.text.substr(1)) : std::nullopt;
+      most = std::max(most, number);
+    }
+    return most;
+  }
+
+  void show_range(const std::vector<Revision>& revisions, std::optional<std::int64_t> count) {
+    Strings range;
+    Strings suspects = credentials_in(*work_tree_.index(), *work_tree_.files_of(work_tree_.head()));
+    for (const Revision& revision : revisions) {
+      if (!revision.tip && !revision.is_excluded) shown_.insert(suspects.begin(), suspects.end());
+      if (!revision.tip) continue;
+      std::int64_t left = count.value_or(INT64_MAX);
+      for (const world::Tip* tip = &*revision.tip; !revision.is_excluded && tip->parent && left > 0;
+           tip = tip->parent.get()) {
+        compare(*tip->files, *work_tree_.files_of(*tip->parent));
+        --left;
+      }
+      if (left == 0 || revision.tip->commit.empty()) continue;
+      range.push_back((revision.is_excluded ? "^" : "") + revision.tip->commit);
+      for (std::string& path : credentials_in(*files_of(revision))) suspects.push_back(std::move(path));
+    }
+    if (suspects.empty() || range.empty()) return;
+    for (std::string& path : work_tree_.repository().paths_changed(range, count, suspects))
+      shown_.insert(std::move(path));
+  }
+
+  void show_commits(bool one_each) {
+    if (one_each && names_object_ && revisions_.size() == 1) return;
+    if (step_.surely("since") && revisions_.size() == 1) revisions_[0].is_excluded = true;
+    const bool is_range = std::ranges::any_of(revisions_, &Revision::is_excluded);
+    if (std::ranges::all_of(revisions_, &Revision::is_excluded)) revisions_.push_back({work_tree_.head()});
+    if (step_.possibly("all")) {
+      const world::History history = work_tree_.world().history(work_tree_.repository());
+      for (const auto& [name, tip] : history.refs) revisions_.push_back({tip});
+      show_stashes();
+    }
+    if (!one_each || is_range || step_.possibly("filtered") || newest())
+      return show_range(revisions_, newest());
+    for (const Revision& revision : revisions_) show_range({revision}, 1);
+  }
+
+  void show_stashes() {
+    const auto stashes = work_tree_.world().history(work_tree_.repository()).stashes;
+    const auto position = step_.possibly("all") ? std::nullopt : stash_position(step_.values("on"));
+    for (std::size_t i = 0; i < stashes.size(); ++i) {
+      if (position.value_or(i) == i) compare(stashed_files(work_tree_, stashes[i]), {});
+    }
+  }
+
+  // A search prints a credential only if it matches a line, and heed reads those from the working file.
+  void show_files() {
+    const auto index = work_tree_.index();
+    const Strings tracked = credentials_in(*index);
+    const world::Files working = work_tree_.working_versions(tracked);
+    if (step_.possibly("staged")) compare(*index, working);
+    Strings searched = revisions_.empty() ? tracked : Strings();
+    for (const Revision& revision : revisions_) {
+      const auto files = revision.tip ? files_of(revision) : index;
+      for (const std::string& path : credentials_in(*files)) {
+        agree(*files, working, path) ? searched.push_back(path) : static_cast<void>(shown_.insert(path));
+      }
+    }
+    catalog::Step search = step_;
+    std::erase_if(search.parameters, [](const auto& parameter) { return parameter.name == "on"; });
+    search.parameters.push_back({.name = "on"});
+    for (const std::string& path : searched)
+      search.parameters.back().values.push_back(known(work_tree_.absolute(path)));
+    action::search(call_, search);
+  }
+
+  // Any of these may have been staged.
+  void show_untracked() {
+    work_tree_.each_untracked(pathspec_,
+                              [&](const std::string& path, const world::Node& node, catalog::Truth ignored) {
+                                if (ignored == catalog::Truth::yes && !call_.session.unfollowed_forced_add)
+                                  return false;
+                                if (!node.is_directory() && names_credential(path)) shown_.insert(path);
+                                return true;
+                              });
+  }
+
+  Call& call_;
+  const catalog::Step& step_;
+  WorkTree& work_tree_;
+  const world::PathList& credentials_;
+  std::vector<Revision> revisions_;
+  Pathspec pathspec_;
+  bool has_paths_ = false;
+  bool names_object_ = false;
+  world::Ids shown_;
+  // Paths come sorted, so the answer about a directory serves many.
+  std::string directory_;
+  bool is_vault_ = false;
+};
+
+}  // namespace
+
+void action::git_show(Call& call, const Step& step) {
+  if (call.session.skipped_git && !call.session.thorough) {
+    call.session.needs_git = true;
+    return;
+  }
+  auto work_tree = WorkTree::view(call);
+  if (!work_tree) return;
+  Showing showing(call, step, *work_tree);
+  if (showing.may_hold_credentials()) showing.run();
+}
+
+}  // namespace heed::analysis
