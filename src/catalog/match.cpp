@@ -51,7 +51,7 @@ void add_steps(Record effects, const Evaluator& evaluator, std::vector<Step>& st
 bool only_reads(const CommandPath& path) {
   const auto harmless = [](Record effects) {
     return std::ranges::all_of(effects.records(), [](Record effect) {
-      return is_among(action_of(effect), "read print search query output git.show");
+      return is_among(action_of(effect), "read print search query output");
     });
   };
   for (std::size_t depth = 0; depth <= path.depth(); ++depth) {

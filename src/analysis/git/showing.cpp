@@ -174,6 +174,8 @@ class Showing {
       for (const auto& [name, tip] : history.refs) revisions_.push_back({tip});
       show_stashes();
     }
+    // A stash that the command made has no commits that a revision could name.
+    if (step_.possibly("untracked")) show_stashes();
     if (!one_each || is_range || step_.possibly("filtered") || newest())
       return show_range(revisions_, newest());
     for (const Revision& revision : revisions_) show_range({revision}, 1);

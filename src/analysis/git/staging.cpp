@@ -46,6 +46,7 @@ void action::git_stage(Call& call, const Step& step) {
   if (!step.possibly("tracked_only")) {
     work_tree->each_untracked(*pathspec,
                               [&](const std::string& path, const world::Node& node, catalog::Truth ignored) {
+                                call.session.unfollowed_add |= ignored == catalog::Truth::maybe;
                                 if (ignored != catalog::Truth::no && !step.surely("force")) return false;
                                 if (!node.is_directory()) paths.push_back(path);
                                 // Of a repository inside this one, git stages only the commit.
