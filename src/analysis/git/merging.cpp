@@ -36,7 +36,7 @@ world::Files replayed(WorkTree& work_tree, const world::Tip& onto, const world::
 }
 
 world::Tip joined(WorkTree& work_tree, const catalog::Step& step, const world::Tip& other) {
-  const world::Tip head = work_tree.head();
+  world::Tip head = work_tree.head();
   const world::Tip base = fork_point(work_tree, head, other);
   if (base == other) return head;
   const bool keeps_ours = step.possibly("ours");
