@@ -42,8 +42,7 @@ Strings bubblewrap_words(const Sandbox& sandbox, const std::string& program) {
   add({"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"});
   add({"--bind", fmt::format("{}/shm", scratch_mount), "/dev/shm"});
   for (std::size_t i = 0; i < sandbox.overlays.size(); ++i) {
-    add({"--overlay-src", sandbox.overlays[i], "--overlay", fmt::format("{}/upper{}", scratch_mount, i),
-         fmt::format("{}/work{}", scratch_mount, i), sandbox.overlays[i]});
+    add({"--bind", fmt::format("{}/merged{}", scratch_mount, i), sandbox.overlays[i]});
   }
   add({"--chdir", sandbox.directory, "--", own_executable(), std::string(confinement_word)});
   words.insert(words.end(), sandbox.overlays.begin(), sandbox.overlays.end());
@@ -65,6 +64,22 @@ Result<> enter_own_namespace() {
   return system_failure("make", "a user namespace");
 }
 
+// Not left to bubblewrap, which has done overlays only since 0.11.
+bool mount_overlay(const std::string& directory, std::size_t number) {
+  const auto scratch = [&](std::string_view name) {
+    return fmt::format("{}/{}{}", scratch_mount, name, number);
+  };
+  // By descriptor, since a comma or colon in a name would be read as syntax.
+  const Descriptor lower(open(directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  const auto real = file_info(directory);
+  const std::string options = fmt::format("lowerdir=/proc/self/fd/{},upperdir={},workdir={},userxattr",
+                                          lower.number(), scratch("upper"), scratch("work"));
+  const auto make = [&](std::string_view name) { return mkdir(scratch(name).c_str(), 0700) == 0; };
+  return lower && real && make("upper") && make("work") && make("merged") &&
+         chmod(scratch("upper").c_str(), real->permissions) == 0 &&
+         mount("overlay", scratch("merged").c_str(), "overlay", MS_NODEV | MS_NOSUID, options.c_str()) == 0;
+}
+
 Result<> mount_scratch(const Sandbox& sandbox) {
   const std::string options =
       fmt::format("size={},nr_inodes={},mode=700", sandbox.space, most_scratch_entries);
@@ -74,13 +89,8 @@ Result<> mount_scratch(const Sandbox& sandbox) {
     return fail(ErrorCode::internal, "overlays in memory need Linux 6.6 or later");
   const Descriptor scratch(open(scratch_mount, O_RDONLY | O_CLOEXEC));
   bool made = mkdirat(scratch.number(), "shm", 0700) == 0;
-  for (std::size_t i = 0; i < sandbox.overlays.size(); ++i) {
-    const std::string upper = fmt::format("upper{}", i);
-    const auto real = file_info(sandbox.overlays[i]);
-    made = made && real && mkdirat(scratch.number(), fmt::format("work{}", i).c_str(), 0700) == 0 &&
-           mkdirat(scratch.number(), upper.c_str(), 0700) == 0 &&
-           fchmodat(scratch.number(), upper.c_str(), real->permissions, 0) == 0;
-  }
+  for (std::size_t i = 0; made && i < sandbox.overlays.size(); ++i)
+    made = mount_overlay(sandbox.overlays[i], i);
   if (made && send_on_channel({ChannelMessage::Kind::scratch}, scratch.number())) return {};
   return system_failure("prepare", "the overlays");
 }
