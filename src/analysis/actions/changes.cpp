@@ -67,7 +67,8 @@ void guard_path(Call& call, const std::string& operation, const std::string& pat
                                  "It is part of heed, or of the settings that make a host call heed.");
   }
   if (operation == "delete" || !zones.paths(catalog::List::executed_files).covers(path)) return;
-  Effect effect = unknown_effect(zones.display(path), "Git or the agent's host runs what this file says, without a question.");
+  Effect effect = unknown_effect(zones.display(path),
+                                 "Git or the agent's host runs what this file says, without a question.");
   effect.operation = operation;
   call.record(std::move(effect));
 }
