@@ -1,15 +1,11 @@
 #include "os/sandbox.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
-#include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
-#include <sys/xattr.h>
 
 #include <algorithm>
 #include <csignal>
@@ -19,14 +15,11 @@
 #include "os/files.hpp"
 #include "os/sandbox_calls.hpp"
 #include "os/sandbox_channel.hpp"
+#include "os/sandbox_mounts.hpp"
 
 namespace heed::os {
 namespace {
 
-// The overlays' upper directories are on a file system in memory, so that their size has a hard limit and
-// nothing is left behind. It is mounted, in a namespace of its own, over a directory that no overlay shows.
-constexpr const char* scratch_mount = "/dev/pts";
-constexpr int most_scratch_entries = 500'000;
 constexpr int tick_milliseconds = 20;
 // Of Linux 6.6, and so newer than some headers.
 constexpr unsigned long set_listener_flags = SECCOMP_IOW(4, __u64);
@@ -39,11 +32,8 @@ Strings bubblewrap_words(const Sandbox& sandbox, const std::string& program) {
   add({"--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL"});
   // Root can change its own read-only files.
   if (geteuid() == 0) add({"--cap-add", "CAP_DAC_OVERRIDE", "--cap-add", "CAP_FOWNER"});
-  add({"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"});
-  add({"--bind", fmt::format("{}/shm", scratch_mount), "/dev/shm"});
-  for (std::size_t i = 0; i < sandbox.overlays.size(); ++i) {
-    add({"--bind", fmt::format("{}/merged{}", scratch_mount, i), sandbox.overlays[i]});
-  }
+  // The root is as `prepare_mounts` has left it: read-only, with the overlays and devices in place.
+  add({"--dev-bind", "/", "/", "--proc", "/proc"});
   add({"--chdir", sandbox.directory, "--", own_executable(), std::string(confinement_word)});
   words.insert(words.end(), sandbox.overlays.begin(), sandbox.overlays.end());
   add({"--"});
@@ -51,47 +41,13 @@ Strings bubblewrap_words(const Sandbox& sandbox, const std::string& program) {
   return words;
 }
 
-Result<> enter_own_namespace() {
-  const std::string user = fmt::format("{0} {0} 1", geteuid());
-  const std::string group = fmt::format("{0} {0} 1", getegid());
-  const auto set = [](const char* file, std::string_view value) {
-    return write_all(Descriptor(open(file, O_WRONLY | O_CLOEXEC)).number(), value).has_value();
-  };
-  if (unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && set("/proc/self/setgroups", "deny") &&
-      set("/proc/self/uid_map", user) && set("/proc/self/gid_map", group)) {
-    return {};
-  }
-  return system_failure("make", "a user namespace");
-}
-
-// Not left to bubblewrap, which has done overlays only since 0.11.
-bool mount_overlay(const std::string& directory, std::size_t number) {
-  const auto scratch = [&](std::string_view name) {
-    return fmt::format("{}/{}{}", scratch_mount, name, number);
-  };
-  // By descriptor, since a comma or colon in a name would be read as syntax.
-  const Descriptor lower(open(directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  const auto real = file_info(directory);
-  const std::string options = fmt::format("lowerdir=/proc/self/fd/{},upperdir={},workdir={},userxattr",
-                                          lower.number(), scratch("upper"), scratch("work"));
-  const auto make = [&](std::string_view name) { return mkdir(scratch(name).c_str(), 0700) == 0; };
-  return lower && real && make("upper") && make("work") && make("merged") &&
-         chmod(scratch("upper").c_str(), real->permissions) == 0 &&
-         mount("overlay", scratch("merged").c_str(), "overlay", MS_NODEV | MS_NOSUID, options.c_str()) == 0;
-}
-
-Result<> mount_scratch(const Sandbox& sandbox) {
-  const std::string options =
-      fmt::format("size={},nr_inodes={},mode=700", sandbox.space, most_scratch_entries);
-  if (mount("tmpfs", scratch_mount, "tmpfs", MS_NODEV | MS_NOSUID, options.c_str()) != 0)
-    return system_failure("mount", "a file system in memory");
-  if (setxattr(scratch_mount, "user.probe", "", 0, 0) != 0)
-    return fail(ErrorCode::internal, "overlays in memory need Linux 6.6 or later");
-  const Descriptor scratch(open(scratch_mount, O_RDONLY | O_CLOEXEC));
-  bool made = mkdirat(scratch.number(), "shm", 0700) == 0;
-  for (std::size_t i = 0; made && i < sandbox.overlays.size(); ++i)
-    made = mount_overlay(sandbox.overlays[i], i);
-  if (made && send_on_channel({ChannelMessage::Kind::scratch}, scratch.number())) return {};
+Result<> prepare_process(const Sandbox& sandbox, unsigned kept_descriptors) {
+  if (close_range(kept_descriptors, ~0U, 0) != 0) return system_failure("close", "inherited descriptors");
+  const auto scratch = prepare_mounts(sandbox);
+  if (!scratch) return fail(scratch.error());
+  // If heed has ended before this, the message fails.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (send_on_channel({ChannelMessage::Kind::scratch}, scratch->number())) return {};
   return system_failure("prepare", "the overlays");
 }
 
@@ -103,10 +59,7 @@ Result<> mount_scratch(const Sandbox& sandbox) {
     if (dup2(inherited[i], static_cast<int>(i)) < 0) _exit(126);
   }
   signal(SIGCHLD, SIG_DFL);
-  auto ready = close_range(inherited.size(), ~0U, 0) == 0 ? enter_own_namespace()
-                                                          : system_failure("close", "inherited descriptors");
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (ready) ready = mount_scratch(sandbox);
+  const auto ready = prepare_process(sandbox, inherited.size());
   if (ready) become({words, sandbox.launch.environment});
   write_all(STDERR_FILENO, ready.error().message);
   _exit(126);
@@ -241,9 +194,7 @@ std::optional<std::string> peek_at_pipe(std::size_t size) {
 
 }  // namespace
 
-std::string SandboxRun::upper(std::size_t overlay) const {
-  return fmt::format("/proc/self/fd/{}/upper{}", scratch.number(), overlay);
-}
+std::string SandboxRun::upper(std::size_t overlay) const { return upper_directory(scratch, overlay); }
 
 Result<SandboxRun> run_in_sandbox(const Sandbox& sandbox) {
   const auto program = find_program("bwrap");

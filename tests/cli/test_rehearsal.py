@@ -194,6 +194,38 @@ def test_an_ordinary_user_can_rehearse(user):
                                         lambda: not kept.exists(), "irreversible")
 
 
+def printed_in_rehearsal(user, code):
+    done = user.run_as_user([user.program, "run", "--rehearse", "--", "python3", "-Sc", "import os\n" + code])
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+def test_the_kernel_holds_the_rest_of_the_machine_read_only(user):
+    code = """
+for place in {line.split()[1] for line in open('/proc/self/mounts')}:
+    if os.access(place, os.F_OK) and not os.statvfs(place).f_flag & os.ST_RDONLY:
+        print(place)"""
+    writable = set(printed_in_rehearsal(user, code))
+    assert "/tmp" in writable
+    assert {place for place in writable if not place.startswith(("/dev", "/proc"))} <= {"/tmp", str(user.home)}
+
+
+def test_a_rehearsal_has_devices_of_its_own(user):
+    code = """
+open('/dev/null', 'w').write('x')
+print(open('/dev/zero').read(2).count('\\0'), os.ttyname(os.openpty()[1]), *sorted(os.listdir('/dev')))"""
+    assert printed_in_rehearsal(user, code) == (
+        "2 /dev/pts/0 fd full null ptmx pts random shm stderr stdin stdout tty urandom zero".split())
+
+
+def test_a_workspace_in_shared_memory_can_be_rehearsed():
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as root:
+        space = Workspace(root)
+        kept = space.write("one.csv", "1")
+        assert python(space, "os.remove('one.csv')")["danger"]["level"] == "irreversible"
+        assert kept.exists()
+
+
 @pytest.mark.parametrize("code", ["open({!r}, 'w')", "os.remove({!r})", "os.chmod({!r}, 0o600)"])
 def test_a_file_outside_the_overlays_is_untouched(user, code):
     target = user.write(user.outside / "file", "precious")
