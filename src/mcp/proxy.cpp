@@ -23,27 +23,28 @@ struct Framer {
 
   // No bytes mean the end, which also ends a last line.
   void feed(std::string_view bytes, Session& session) {
-    if (bytes.empty() && (too_long || !line.empty())) deliver(session);
+    if (bytes.empty() && (too_long || !line.empty())) deliver(line, session);
     while (!bytes.empty()) {
       const std::size_t end = std::min(bytes.find('\n'), bytes.size());
       too_long = too_long || line.size() + end > limits::message_bytes;
-      if (!too_long) line.append(bytes.substr(0, end));
+      const bool is_whole = line.empty() && end < bytes.size();
+      if (!too_long && !is_whole) line.append(bytes.substr(0, end));
       if (end == bytes.size()) return;
+      deliver(is_whole ? bytes.substr(0, end) : line, session);
       bytes.remove_prefix(end + 1);
-      deliver(session);
     }
   }
 
-  void deliver(Session& session) {
+  void deliver(std::string_view message, Session& session) {
     if (std::exchange(too_long, false)) {
       const std::string why =
           fmt::format("a message from the {} passes the limit of {} MiB",
                       side == Side::parent ? "client" : "server", limits::message_bytes >> 20);
       session.to_client += data::to_json(error_message({}, invalid_request, why)) + "\n";
     } else if (side == Side::parent) {
-      session.from_client(line);
+      session.from_client(std::string(message));
     } else {
-      session.from_server(line);
+      session.from_server(message);
     }
     line.clear();
   }

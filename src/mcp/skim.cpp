@@ -33,6 +33,7 @@ bool take_string(std::string_view& rest, std::string& text) {
 
 bool is_plain_answer(std::string_view line, std::string_view own_prefix) {
   std::string text;
+  text.reserve(line.size());
   // A result usually holds its text twice, the second time as `structuredContent`.
   std::string_view longest;
   while (true) {
@@ -46,7 +47,7 @@ bool is_plain_answer(std::string_view line, std::string_view own_prefix) {
     }
     const std::string_view before = line;
     if (!take_string(line, text) || text == "method" || text.starts_with(own_prefix)) return false;
-    if (secrets::suspicion_of(text) || secrets::mask_output(text) != text) return false;
+    if (secrets::suspicion_of(text) || !secrets::is_clean_output(text)) return false;
     if (before.size() - line.size() > longest.size()) longest = before.substr(0, before.size() - line.size());
   }
 }

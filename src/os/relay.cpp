@@ -19,6 +19,8 @@ namespace {
 
 // Past this, the side that produces it is left to wait.
 constexpr std::size_t most_unsent_bytes = std::size_t{128} << 20;
+// A message of this size crosses a pipe in one go.
+constexpr int chunk_bytes = 256 << 10;
 
 }  // namespace
 
@@ -36,7 +38,8 @@ Result<Relay> Relay::start(const Strings& arguments) {
   signal(SIGPIPE, SIG_IGN);
   Relay relay;
   relay.process_ = child;
-  relay.buffer_.resize(std::size_t{256} << 10);
+  relay.buffer_.resize(chunk_bytes);
+  fcntl(output.reader.number(), F_SETPIPE_SZ, chunk_bytes);
   relay.parent_ = {Descriptor(dup(STDIN_FILENO)), Descriptor(dup(STDOUT_FILENO))};
   relay.child_ = {std::move(output.reader), std::move(input.writer)};
   relay.output_flags_ = fcntl(STDOUT_FILENO, F_GETFL);
@@ -46,25 +49,32 @@ Result<Relay> Relay::start(const Strings& arguments) {
   return relay;
 }
 
-void Relay::Link::flush() {
-  while (sink && written < unsent.size()) {
-    const ssize_t count = write(sink.number(), unsent.data() + written, unsent.size() - written);
+std::string_view Relay::Link::offer(std::string_view bytes) {
+  while (sink && !bytes.empty()) {
+    const ssize_t count = write(sink.number(), bytes.data(), bytes.size());
     if (count >= 0) {
-      written += static_cast<std::size_t>(count);
+      bytes.remove_prefix(static_cast<std::size_t>(count));
     } else if (errno == EAGAIN) {
-      return;
+      return bytes;
     } else if (errno != EINTR) {
       sink.close();
     }
   }
+  return {};
+}
+
+void Relay::Link::flush() {
+  written = unsent.size() - offer(std::string_view(unsent).substr(written)).size();
+  if (written < unsent.size()) return;
   unsent.clear();
   written = 0;
   if (ending) sink.close();
 }
 
 void Relay::send(Side to, std::string_view bytes) {
-  link(to).unsent += bytes;
-  link(to).flush();
+  Link& out = link(to);
+  out.unsent += out.unsent.empty() ? out.offer(bytes) : bytes;
+  out.flush();
 }
 
 void Relay::end_child_input() {

@@ -43,6 +43,8 @@ class Relay {
     std::size_t written = 0;
     bool ending = false;
 
+    // Writes what the sink takes now, and gives the rest.
+    std::string_view offer(std::string_view bytes);
     void flush();
   };
 

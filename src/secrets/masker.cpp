@@ -27,6 +27,15 @@ class Scan {
 
   // Gives the position at which to go on.
   std::size_t run(std::size_t from, std::size_t limit) {
+    advance(from, limit);
+    output_.append(text_.substr(copied_, at_ - copied_));
+    state_.since_secret = at_ - resumed_;
+    if (state_.since_secret >= look_back) state_.masked_before.clear();
+    return at_;
+  }
+
+  // Leaves out of the output whatever follows the last secret.
+  void advance(std::size_t from, std::size_t limit) {
     at_ = copied_ = from;
     resumed_ = from - std::min(from, state_.since_secret);
     while (at_ < limit) {
@@ -37,10 +46,6 @@ class Scan {
       if (state_.block_patience == 0 && !awaits_value()) at_ = next_anchor(text_, at_, limit);
       if (at_ < limit) step();
     }
-    output_.append(text_.substr(copied_, at_ - copied_));
-    state_.since_secret = at_ - resumed_;
-    if (state_.since_secret >= look_back) state_.masked_before.clear();
-    return at_;
   }
 
  private:
@@ -142,6 +147,13 @@ std::string mask_output(std::string_view text) {
   ScanState state;
   Scan(text, Setting::output, state, output).run(0, text.size());
   return output;
+}
+
+bool is_clean_output(std::string_view text) {
+  std::string output;
+  ScanState state;
+  Scan(text, Setting::output, state, output).advance(0, text.size());
+  return output.empty();
 }
 
 void StreamMasker::feed(std::string_view chunk, std::string& output) {

@@ -5,6 +5,10 @@ namespace {
 
 constexpr std::size_t longest_name = 64;
 constexpr std::size_t longest_suffix = 10;
+// A keyword, a joiner and a suffix.
+constexpr std::size_t longest_ending =
+    std::ranges::max(keywords, {}, [](const Keyword& one) { return one.word.size(); }).word.size() + 1 +
+    longest_suffix;
 
 constexpr auto name_suffixes = std::to_array<std::string_view>(
     {"base", "data", "value", "string", "b64", "base64", "prod", "production", "staging", "dev", "live"});
@@ -62,7 +66,7 @@ std::optional<Name> secret_name_at(const View& view, std::size_t at, const Keywo
 
 std::optional<Suspicion> suspicion_of(std::string_view name) {
   const View view(name);
-  for (std::size_t at = name.size() - std::min(name.size(), longest_name); at < name.size(); ++at) {
+  for (std::size_t at = name.size() - std::min(name.size(), longest_ending); at < name.size(); ++at) {
     for (const Keyword& keyword : keywords) {
       if (text::to_lower(name[at]) != keyword.word[0] || !view.has_folded(at, keyword.word)) continue;
       const auto found = secret_name_at(view, at, keyword);
