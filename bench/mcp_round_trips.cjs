@@ -18,7 +18,10 @@ async function main() {
   assert(!expected.isError);
   // The first fifth warms the JavaScript compilers up, and is not counted.
   for (let round = -rounds / 4; round < rounds; ++round) {
-    for (const { client, times } of round % 2 ? subjects : [...subjects].reverse()) {
+    // Each takes every place in turn, and follows each of the others.
+    const first = Math.abs(round) % subjects.length;
+    const order = [...subjects.slice(first), ...subjects.slice(0, first)];
+    for (const { client, times } of round % 2 ? order : order.reverse()) {
       const start = performance.now();
       const result = await client.callTool(call);
       if (round >= 0) times.push(performance.now() - start);
