@@ -13,6 +13,7 @@ struct Process {
   int parent = 0;
   // The device number of its controlling terminal; 0 without one.
   long terminal = 0;
+  bool is_kernel_thread = false;
   std::string name;
 };
 

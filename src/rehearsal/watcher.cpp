@@ -72,9 +72,8 @@ std::string Watcher::objection_to(const os::Attempt& attempt) {
   if (attempt.kind == Kind::process) {
     const int id = static_cast<int>(text::to_integer(subject).value_or(0));
     // A low id is likely one of its own children that has ended, and outside it belongs to the kernel.
-    constexpr int kernel_threads = 2;
     const auto real = os::find_process(id);
-    const bool is_reachable = id <= 1 || (real && id != kernel_threads && real->parent != kernel_threads);
+    const bool is_reachable = id <= 1 || (real && !real->is_kernel_thread);
     return is_reachable ? "It reaches for a process outside the sandbox." : "";
   }
   if (is_private(subject)) return {};

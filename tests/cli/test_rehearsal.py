@@ -90,6 +90,14 @@ def test_what_a_real_run_might_do_differently_stays_unknown(space, code, reason)
     assert "madeUp" not in json.dumps(report) and "made-up" not in json.dumps(report)
 
 
+def test_in_a_container_the_second_process_is_not_the_kernel(space):
+    # The inner shell is process 2, and `sleep` is 3.
+    inner = 'sleep 60 & "$0" run --rehearse --dry-run --json -- python3 -Sc "$1"'
+    done = space.run("unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", "sh", "-c", '"$@"; exit', "sh",
+                     "sh", "-c", inner + "; exit", HEED, "import os\n" + swallowing("os.kill(3, 0)"))
+    assert "process outside" in json.loads(done.stdout)["danger"]["description"]
+
+
 @pytest.mark.parametrize("declared, tier", [("git push --force origin wip:main", "L2"), ("cat .env", "L2"),
                                             ("dd if=notes.txt of=/dev/sdzz", "L3"), ("heed trust", "L4")])
 def test_a_declared_effect_is_never_lowered(space, declared, tier):
