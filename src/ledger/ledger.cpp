@@ -80,7 +80,10 @@ Result<Ledger> Ledger::of_user() {
 }
 
 Result<> Ledger::record(const Record& record) const {
-  auto written = append_to_log(directory_, to_value(record), {.sync = record.channel.has_value()});
+  const AppendOptions options{.sync = record.channel.has_value()};
+  const data::Value value = to_value(record);
+  auto written =
+      appender_ ? appender_->append(value, options) : LogAppender(directory_).append(value, options);
   if (!written && written.error().hint.empty())
     written.error().message.insert(0, "the audit log cannot be written: ");
   return with_recovery(std::move(written), directory_);

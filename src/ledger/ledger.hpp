@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "base/result.hpp"
 #include "consent/rules.hpp"
+#include "ledger/audit_log.hpp"
 #include "ledger/database.hpp"
 #include "ledger/record.hpp"
 
@@ -27,6 +29,8 @@ class Ledger {
 
   // Records of a person's answer and of its use are synced to disk.
   Result<> record(const Record& record) const;
+  // For a process that writes many records, and makes its ledger afresh often.
+  void keep_log_open() { appender_ = std::make_unique<LogAppender>(directory_); }
 
   // Stores a new pending request under a fresh token, which its question then names. If its conversation
   // already waits on the same plan, gives that request.
@@ -53,6 +57,7 @@ class Ledger {
 
   std::string directory_;
   std::optional<Database> database_;
+  std::unique_ptr<LogAppender> appender_;
 };
 
 }  // namespace heed::ledger

@@ -42,6 +42,12 @@ Result<std::uint64_t> PrivateFile::size() const {
   return status.st_size;
 }
 
+std::optional<std::uint64_t> PrivateFile::linked_size() const {
+  struct stat status{};
+  if (fstat(file_.number(), &status) != 0 || status.st_nlink == 0) return std::nullopt;
+  return status.st_size;
+}
+
 Result<std::string> PrivateFile::read_at(std::uint64_t offset, std::size_t count) const {
   std::string bytes(count, '\0');
   const ssize_t filled = pread(file_.number(), bytes.data(), count, static_cast<off_t>(offset));
@@ -52,6 +58,15 @@ Result<std::string> PrivateFile::read_at(std::uint64_t offset, std::size_t count
 
 Result<> PrivateFile::write(std::string_view bytes) const {
   if (!write_all(file_.number(), bytes)) return system_failure("write", path_);
+  return {};
+}
+
+Result<> PrivateFile::overwrite(std::string_view bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = pwrite(file_.number(), &bytes[done], bytes.size() - done, static_cast<off_t>(done));
+    if (count < 0 && errno != EINTR) return system_failure("write", path_);
+    if (count > 0) done += static_cast<std::size_t>(count);
+  }
   return {};
 }
 

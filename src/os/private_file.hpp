@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,10 +21,14 @@ class PrivateFile {
   Result<> lock() const;
   void unlock() const;
   Result<std::uint64_t> size() const;
+  // Empty once it has been deleted.
+  std::optional<std::uint64_t> linked_size() const;
   // Fewer bytes only at the end of the file.
   Result<std::string> read_at(std::uint64_t offset, std::size_t count) const;
-  // Writes at the start, or at the end with `Access::append`.
+  // At the end, with `Access::append`.
   Result<> write(std::string_view bytes) const;
+  // At the start, with `Access::update`.
+  Result<> overwrite(std::string_view bytes) const;
   Result<> truncate(std::uint64_t size) const;
   // The content, and the file's name in its directory.
   Result<> sync() const;
