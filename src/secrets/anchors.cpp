@@ -15,9 +15,10 @@ static_assert(std::endian::native == std::endian::little, "slot_of reads an anch
 constexpr int slot_bits = 14;
 constexpr std::size_t anchor_size = 3;
 
-// Ignores case, and the fourth byte, which the multiplier's zero low byte shifts out.
+// Ignores case, and the fourth byte, which the multiplier's zero low byte shifts out. Any such multiplier is
+// correct; with this one, few common runs of prose and code share a slot with an anchor.
 constexpr std::uint32_t slot_of(std::uint32_t bytes) {
-  return ((bytes | 0x202020U) * 0x9E377900U) >> (32 - slot_bits);
+  return ((bytes | 0x202020U) * 0x6B045700U) >> (32 - slot_bits);
 }
 
 constexpr std::uint32_t slot_of(std::string_view anchor) {
@@ -48,9 +49,9 @@ constexpr AnchorTable make_anchor_table() {
     table.add(Kind::keyword, i, keywords[i].anchor, keywords[i].word.find(keywords[i].anchor));
   }
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    // A short prefix is rarest at its punctuation, and a long one at its start.
+    // A prefix is rarest at its punctuation.
     const std::string_view prefix = shapes[i].prefix;
-    const std::size_t offset = prefix.size() <= 4 ? prefix.size() - anchor_size : 0;
+    const std::size_t offset = std::min(prefix.find_first_of("-_."), prefix.size() - 1) + 1 - anchor_size;
     table.add(Kind::shape, i, prefix.substr(offset), offset);
   }
   for (const std::string_view flag : {" -u", " -p", " -a", " -s", " --"}) table.add(Kind::flag, 0, flag, 0);
@@ -74,7 +75,7 @@ std::uint8_t slot_at(const char* bytes) {
 
 }  // namespace
 
-std::size_t next_anchor(std::string_view text, std::size_t from, std::size_t limit) {
+[[gnu::hot]] std::size_t next_anchor(std::string_view text, std::size_t from, std::size_t limit) {
   // One branch for eight positions, none of which depends on another.
   constexpr std::size_t stride = 8;
   const std::size_t fast_limit = std::min(limit, text.size() - std::min(text.size(), anchor_size));
@@ -90,7 +91,7 @@ std::size_t next_anchor(std::string_view text, std::size_t from, std::size_t lim
   return from;
 }
 
-const Trigger* first_trigger(std::string_view text, std::size_t at) {
+[[gnu::hot]] const Trigger* first_trigger(std::string_view text, std::size_t at) {
   if (at + anchor_size < text.size()) return trigger_numbered(slot_at(text.data() + at));
   return trigger_numbered(anchor_table.slots[slot_of(text.substr(at))]);
 }

@@ -35,7 +35,7 @@ class Scan {
   }
 
   // Leaves out of the output whatever follows the last secret.
-  void advance(std::size_t from, std::size_t limit) {
+  [[gnu::hot]] void advance(std::size_t from, std::size_t limit) {
     at_ = copied_ = from;
     resumed_ = from - std::min(from, state_.since_secret);
     while (at_ < limit) {
@@ -149,7 +149,7 @@ std::string mask_output(std::string_view text) {
   return output;
 }
 
-bool is_clean_output(std::string_view text) {
+[[gnu::hot]] bool is_clean_output(std::string_view text) {
   std::string output;
   ScanState state;
   Scan(text, Setting::output, state, output).advance(0, text.size());

@@ -1,5 +1,7 @@
 #include "secrets/names.hpp"
 
+#include "secrets/anchors.hpp"
+
 namespace heed::secrets {
 namespace {
 
@@ -64,9 +66,11 @@ std::optional<Name> secret_name_at(const View& view, std::size_t at, const Keywo
   return name;
 }
 
-std::optional<Suspicion> suspicion_of(std::string_view name) {
+[[gnu::hot]] std::optional<Suspicion> suspicion_of(std::string_view name) {
+  const std::size_t ending = name.size() - std::min(name.size(), longest_ending);
+  if (next_anchor(name, ending, name.size()) == name.size()) return std::nullopt;
   const View view(name);
-  for (std::size_t at = name.size() - std::min(name.size(), longest_ending); at < name.size(); ++at) {
+  for (std::size_t at = ending; at < name.size(); ++at) {
     for (const Keyword& keyword : keywords) {
       if (text::to_lower(name[at]) != keyword.word[0] || !view.has_folded(at, keyword.word)) continue;
       const auto found = secret_name_at(view, at, keyword);
