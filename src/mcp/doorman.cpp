@@ -60,6 +60,7 @@ Result<> Doorman::refresh() {
   reads_.clear();
   if (!opened) return fail(opened.error());
   gate_ = std::make_unique<gate::Gate>(std::move(*opened));
+  gate_->ledger().keep_log_open();
   fresh_until_ = os::Deadline::after_milliseconds(fresh_milliseconds);
   return {};
 }
@@ -131,27 +132,28 @@ std::string Doorman::how_to_proceed(const consent::Request& request) const {
       short_token(request.token));
 }
 
-bool Doorman::waves_through(const data::Value& params) {
-  const auto read = reads_.find(params["name"].text());
-  if (read == reads_.end() || fresh_until_.passed() || params["_meta"].find("heed/confirm") != nullptr)
-    return false;
-  unrecorded_.emplace_back(params, read->second);
+[[gnu::hot]] bool Doorman::waves_through(std::string_view tool, std::string_view line) {
+  if (!unrecorded_line_.empty()) catch_up();
+  const auto read = reads_.find(tool);
+  if (read == reads_.end() || fresh_until_.passed()) return false;
+  unrecorded_line_ = line;
+  unrecorded_rule_ = read->second;
   return true;
 }
 
 void Doorman::catch_up() {
-  for (const auto& [params, rule] : unrecorded_) {
-    const auto recorded = gate_->ledger().record({.event = ledger::Event::allowed,
-                                                  .command = describe(params),
-                                                  .directory = gate_->context().places.directory,
-                                                  .requester = requester_,
-                                                  .tier = Tier::l1,
-                                                  .level = Level::none,
-                                                  .rule = rule});
-    // The next call then meets the gate, which admits nothing that it cannot record.
-    if (!recorded) reads_.clear();
-  }
-  unrecorded_.clear();
+  if (unrecorded_line_.empty()) return;
+  const data::Value call = data::parse_json(unrecorded_line_).value_or(data::Value());
+  unrecorded_line_.clear();
+  const auto recorded = gate_->ledger().record({.event = ledger::Event::allowed,
+                                                .command = describe(call["params"]),
+                                                .directory = gate_->context().places.directory,
+                                                .requester = requester_,
+                                                .tier = Tier::l1,
+                                                .level = Level::none,
+                                                .rule = unrecorded_rule_});
+  // The next call then meets the gate, which admits nothing that it cannot record.
+  if (!recorded) reads_.clear();
 }
 
 }  // namespace heed::mcp

@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "gate/gate.hpp"
 
@@ -33,7 +32,7 @@ class Doorman {
 
   // True for a read that the gate has just allowed, where the arguments have no bearing on the verdict.
   // Its record is written by `catch_up`, while the server works.
-  bool waves_through(const data::Value& params);
+  bool waves_through(std::string_view tool, std::string_view line);
   void catch_up();
   void forget_reads() { reads_.clear(); }
 
@@ -50,8 +49,9 @@ class Doorman {
   os::Deadline fresh_until_;
   // By tool, the rule that allowed it.
   std::map<std::string, std::string, std::less<>> reads_;
-  // The parameters of calls that were waved through, each with its rule.
-  std::vector<std::pair<data::Value, std::string>> unrecorded_;
+  // Of the call that was last waved through.
+  std::string unrecorded_line_;
+  std::string unrecorded_rule_;
 };
 
 }  // namespace heed::mcp

@@ -18,41 +18,48 @@ using Side = os::Relay::Side;
 // Cuts one side's bytes into lines, and holds no more than the limit of one.
 struct Framer {
   Side side;
-  std::string line;
+  Session& session;
+  os::Relay& relay;
+  std::string begun;
   bool too_long = false;
 
   // No bytes mean the end, which also ends a last line.
-  void feed(std::string_view bytes, Session& session) {
-    if (bytes.empty() && (too_long || !line.empty())) deliver(line, session);
+  [[gnu::hot]] void feed(std::string_view bytes) {
+    if (bytes.empty() && (too_long || !begun.empty())) bytes = "\n";
     while (!bytes.empty()) {
-      const std::size_t end = std::min(bytes.find('\n'), bytes.size());
-      too_long = too_long || line.size() + end > limits::message_bytes;
-      const bool is_whole = line.empty() && end < bytes.size();
-      if (!too_long && !is_whole) line.append(bytes.substr(0, end));
-      if (end == bytes.size()) return;
-      deliver(is_whole ? bytes.substr(0, end) : line, session);
-      bytes.remove_prefix(end + 1);
+      const std::size_t length = std::min(bytes.find('\n'), bytes.size());
+      const std::string_view part = bytes.substr(0, length + 1);
+      bytes.remove_prefix(part.size());
+      too_long = too_long || begun.size() + length > limits::message_bytes;
+      const bool is_whole = begun.empty() && part.ends_with('\n');
+      if (!too_long && !is_whole) begun.append(part);
+      if (!part.ends_with('\n')) return;
+      std::exchange(too_long, false) ? refuse() : deliver(is_whole ? part : begun);
+      begun.clear();
     }
   }
 
-  void deliver(std::string_view message, Session& session) {
-    if (std::exchange(too_long, false)) {
-      const std::string why =
-          fmt::format("a message from the {} passes the limit of {} MiB",
-                      side == Side::parent ? "client" : "server", limits::message_bytes >> 20);
-      session.to_client += data::to_json(error_message({}, invalid_request, why)) + "\n";
-    } else if (side == Side::parent) {
-      session.from_client(std::string(message));
+  void refuse() {
+    const std::string why =
+        fmt::format("a message from the {} passes the limit of {} MiB",
+                    side == Side::parent ? "client" : "server", limits::message_bytes >> 20);
+    session.to_client += data::to_json(error_message({}, invalid_request, why)) + "\n";
+  }
+
+  void deliver(std::string_view ended_line) {
+    const std::string_view line = ended_line.substr(0, ended_line.size() - 1);
+    if (side == Side::parent) {
+      session.waves_call_through(line) ? relay.send(Side::child, ended_line)
+                                       : session.from_client(std::string(line));
     } else {
-      session.from_server(message);
+      session.waves_answer_through(line) ? relay.send(Side::parent, ended_line) : session.from_server(line);
     }
-    line.clear();
   }
 };
 
 }  // namespace
 
-Result<int> serve(Server server) {
+[[gnu::hot]] Result<int> serve(Server server) {
   const auto nonce = os::random_bytes(8).map(to_hex);
   if (!nonce) return fail(nonce.error());
   auto doorman = Doorman::open(std::move(server));
@@ -61,15 +68,15 @@ Result<int> serve(Server server) {
   if (!relay) return fail(relay.error());
 
   Session session(*doorman, *nonce);
-  Framer client_lines{Side::parent};
-  Framer server_lines{Side::child};
+  Framer client_lines{Side::parent, session, *relay};
+  Framer server_lines{Side::child, session, *relay};
   bool client_ended = false;
   bool server_ended = false;
   while (!server_ended) {
     const auto arrival = relay->receive(session.is_listing() ? session.listing_deadline() : os::Deadline());
     if (arrival) {
       const bool from_client = arrival->from == Side::parent;
-      (from_client ? client_lines : server_lines).feed(arrival->bytes, session);
+      (from_client ? client_lines : server_lines).feed(arrival->bytes);
       if (arrival->bytes.empty()) (from_client ? client_ended : server_ended) = true;
     } else {
       session.end_listing();

@@ -6,7 +6,8 @@
 
 #include "data/json.hpp"
 #include "mcp/messages.hpp"
-#include "mcp/skim.hpp"
+#include "mcp/plain_answer.hpp"
+#include "mcp/plain_call.hpp"
 #include "secrets/secrets.hpp"
 
 namespace heed::mcp {
@@ -41,6 +42,15 @@ bool is_description(std::string_view method) {
 }
 
 }  // namespace
+
+[[gnu::hot]] bool Session::waves_call_through(std::string_view line) {
+  const auto tool = tool_of_plain_call(line);
+  return tool && to_server.empty() && doorman_.waves_through(*tool, line);
+}
+
+[[gnu::hot]] bool Session::waves_answer_through(std::string_view line) {
+  return outstanding_.empty() && to_client.empty() && is_plain_answer(line, prefix_, spare_);
+}
 
 void Session::from_client(std::string line) {
   if (text::trim(line).empty()) return;
@@ -125,7 +135,6 @@ Session::Fate Session::judge(const Value& call, bool may_wait) {
     return {.reply =
                 error_message(call["id"], invalid_params, "a call needs a name, and an object of arguments")};
   }
-  if (doorman_.waves_through(params)) return {.forward = true};
   if (params.find("inputResponses") != nullptr || params.find("requestState") != nullptr) {
     std::string digest = doorman_.digest_of(params);
     if (continuations_.erase({digest, params["requestState"].text()}) > 0)
@@ -222,7 +231,6 @@ void Session::end_listing() {
 }
 
 void Session::from_server(std::string_view line) {
-  if (outstanding_.empty() && is_plain_answer(line, prefix_)) return post(to_client, line);
   auto message = data::parse_json(line);
   if (!message) return post(to_client, secrets::mask_output(line));
   if (const Value& id = (*message)["id"]; is_own(id)) {

@@ -18,6 +18,9 @@ class Session {
   Session(Doorman& doorman, std::string_view nonce)
       : doorman_(doorman), prefix_("heed-" + std::string(nonce)) {}
 
+  // True for a line that the caller is to send on at once, as it is. Any other goes to one of the next two.
+  bool waves_call_through(std::string_view line);
+  bool waves_answer_through(std::string_view line);
   void from_client(std::string line);
   void from_server(std::string_view line);
 
@@ -68,6 +71,7 @@ class Session {
 
   Doorman& doorman_;
   std::string prefix_;
+  std::string spare_;
   std::uint64_t names_given_ = 0;
   data::Value client_capabilities_;
   // By the id's JSON, so that 1 and "1" differ.

@@ -49,7 +49,7 @@ Result<Relay> Relay::start(const Strings& arguments) {
   return relay;
 }
 
-std::string_view Relay::Link::offer(std::string_view bytes) {
+[[gnu::hot]] std::string_view Relay::Link::offer(std::string_view bytes) {
   while (sink && !bytes.empty()) {
     const ssize_t count = write(sink.number(), bytes.data(), bytes.size());
     if (count >= 0) {
@@ -63,7 +63,7 @@ std::string_view Relay::Link::offer(std::string_view bytes) {
   return {};
 }
 
-void Relay::Link::flush() {
+[[gnu::hot]] void Relay::Link::flush() {
   written = unsent.size() - offer(std::string_view(unsent).substr(written)).size();
   if (written < unsent.size()) return;
   unsent.clear();
@@ -71,7 +71,7 @@ void Relay::Link::flush() {
   if (ending) sink.close();
 }
 
-void Relay::send(Side to, std::string_view bytes) {
+[[gnu::hot]] void Relay::send(Side to, std::string_view bytes) {
   Link& out = link(to);
   out.unsent += out.unsent.empty() ? out.offer(bytes) : bytes;
   out.flush();
@@ -82,7 +82,7 @@ void Relay::end_child_input() {
   child_.flush();
 }
 
-std::optional<Relay::Arrival> Relay::receive(const Deadline& deadline) {
+[[gnu::hot]] std::optional<Relay::Arrival> Relay::receive(const Deadline& deadline) {
   const auto reading = [](const Link& from, const Link& to) {
     return pollfd{to.unsent.size() - to.written < most_unsent_bytes ? from.source.number() : -1, POLLIN};
   };

@@ -119,6 +119,16 @@ def test_every_read_is_recorded(space, connect):
     assert commands == [f"mcp:mcp_server read n={n}" for n in range(3)]
 
 
+def test_reads_sent_at_once_are_all_recorded_however_they_are_spelled(space, connect):
+    client = connect()
+    client.call("read")
+    names = ["a", "é", "b"]
+    client.send(b"\n".join(json.dumps(tool_call(name, "read", {"n": name})).encode() for name in names))
+    assert [client.receive()["id"] for _ in names] == names and len(client.calls_received()) == 4
+    commands = {record["command"] for record in gate.records(space)}
+    assert commands == {"mcp:mcp_server read", *(f'mcp:mcp_server read n="{name}"' for name in names)}
+
+
 def test_policy_names_tools(space, connect):
     space.configure('[[rules]]\ntool = "mcp:desk"\ncommand = "plain"\ntier = "L1"\n'
                     '[[rules]]\ntool = "mcp:desk"\ncommand = "read"\ntier = "L4"\n')
@@ -233,12 +243,19 @@ def test_a_batch_is_inspected(connect):
     b'{"id":1,"method":"tools/call","params":{"name":"erase","name":"read"}}',
     b'{"id":1,"method":"tools/call","params":{"name":"read","NAME":"erase"}}',
     b'{"id":1,"method":"tools/call","method":"ping","params":{"name":"erase"}}',
-    b'{"id":1,"method":"tools/call","params":{"name":"erase","arguments":{"n":NaN}}}',
+    b'{"id":1,"method":"tools/call","params":{"name":"erase"},"params":{"name":"read"}}',
+    b'{"id":1,"method":"tools/call","params":{"name":"read","n\\u0061me":"erase"}}',
+    b'{"id":1,"method":"tools/call","params":{"name":"read"}}{"method":"tools/call","params":{"name":"erase"}}',
+    b'{"id":1,"method":"tools/call","params":{"name":"read","arguments":{"n":NaN}}}',
+    b'{"id":1,"method":"tools/call","params":{"name":"read","arguments":{"n":"\xff"}}}',
+    b'{"id":1,"method":"tools/call","params":{"name":"read","arguments":[]}}',
     b'{"id":1,"method":"tools/call","params":{"name":["erase"]}}', b'"\xff"', b"5",
     pytest.param(b" " * (64 << 20) + b"{}", id="too long")])
 def test_what_heed_cannot_read_for_sure_goes_no_further(connect, line):
     client = connect()
-    assert client.exchange(line)["error"]["message"].startswith("heed: ") and client.calls_received() == []
+    # From now on, a read may go through unparsed.
+    client.call("read")
+    assert client.exchange(line)["error"]["message"].startswith("heed: ") and len(client.calls_received()) == 1
 
 
 def test_a_call_cannot_hide_in_a_notification_or_between_returns(connect):
