@@ -3,35 +3,46 @@
 import json
 import os
 import subprocess
+from itertools import permutations
 from pathlib import Path
+from statistics import median
 
-from harness import HEED, ROOT, workspace
+from harness import HEED, ROOT, Workspace, workspace
 
 MODULES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "heed-tests/mcp/node_modules"
 SERVER = ["node", str(MODULES / "@modelcontextprotocol/server-filesystem/dist/index.js"), "."]
-# The least that any process in between can add.
-RELAY = ["sh", "-c", 'cat | "$@" | cat', "sh"]
+COMMANDS = {"direct": SERVER, "heed": [HEED, "mcp", "--trust-annotations", "--", *SERVER],
+            # The least that any process in between can add.
+            "cat": ["sh", "-c", 'cat | "$@" | cat', "sh", *SERVER]}
 ROUNDS = 2000
 TARGET = 1.1
+
+
+def round_trips(space: Workspace, order: tuple[str, ...]) -> dict[str, float]:
+    """Starts the servers in this order, and gives each one's median in milliseconds."""
+    plan = {"commands": [COMMANDS[name] for name in order], "rounds": ROUNDS,
+            "call": {"name": "read_text_file", "arguments": {"path": "sample.txt"}}}
+    env = {**space.env, "PATH": os.environ["PATH"], "NODE_PATH": str(MODULES)}
+    done = subprocess.run(["node", str(ROOT / "bench/mcp_round_trips.cjs"), json.dumps(plan)], cwd=space.project,
+                          check=True, env=env, stdout=subprocess.PIPE)
+    return dict(zip(order, json.loads(done.stdout), strict=True))
 
 
 def main() -> None:
     subprocess.run([ROOT / "tests/system/mcp/install"], check=True)
     source = (ROOT / "docs/actions.md").read_text() * 10
-    print(f"\nread_text_file through heed mcp, against the server alone (medians of {ROUNDS} interleaved calls)")
+    print(f"\nread_text_file through heed mcp, against the server alone (6 starts of {ROUNDS} interleaved calls)")
     with workspace() as space:
         for size in 100, 4_000, 64_000:
             (space.project / "sample.txt").write_text(source[:size])
-            plan = {"commands": [SERVER, [HEED, "mcp", "--trust-annotations", "--", *SERVER], RELAY + SERVER],
-                    "rounds": ROUNDS, "call": {"name": "read_text_file", "arguments": {"path": "sample.txt"}}}
-            env = {**space.env, "PATH": os.environ["PATH"], "NODE_PATH": str(MODULES)}
-            direct, proxied, relayed = json.loads(subprocess.run(
-                ["node", str(ROOT / "bench/mcp_round_trips.cjs"), json.dumps(plan)], cwd=space.project, check=True,
-                env=env, stdout=subprocess.PIPE).stdout)
-            ratio = proxied / direct
-            print(f"  {size:>6} bytes  {ratio:6.2f}x  {proxied:7.3f} ms against {direct:.3f} ms"
-                  f"  (through cat: {relayed / direct:.2f}x)"
-                  f"  target: {TARGET:g}x {'met' if ratio <= TARGET else 'MISSED'}", flush=True)
+            # Two processes of the same server differ by a few percent for as long as they live.
+            starts = [round_trips(space, order) for order in permutations(COMMANDS)]
+            ratios = {name: [start[name] / start["direct"] for start in starts] for name in COMMANDS}
+            ratio = median(ratios["heed"])
+            print(f"  {size:>6} bytes  {ratio:.3f}x ({min(ratios['heed']):.2f} to {max(ratios['heed']):.2f})"
+                  f"  of {median(start['direct'] for start in starts):.2f} ms"
+                  f"  (through cat: {median(ratios['cat']):.3f}x)"
+                  f"  target: {TARGET:g}x {'met' if ratio < TARGET else 'MISSED'}", flush=True)
 
 
 if __name__ == "__main__":
