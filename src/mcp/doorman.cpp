@@ -16,6 +16,9 @@ namespace heed::mcp {
 namespace {
 
 constexpr std::int64_t fresh_milliseconds = 1000;
+constexpr std::int64_t renewal_milliseconds = 900;
+// Ten minutes' worth.
+constexpr int renewals_after_a_read = 600'000 / renewal_milliseconds;
 constexpr std::size_t shown_value_bytes = 120;
 constexpr std::size_t shown_arguments_bytes = 1000;
 
@@ -48,12 +51,11 @@ Result<Doorman> Doorman::open(Server server) {
   // Not this process's id: an approval must outlast a client that starts its server afresh for each call.
   if (doorman.requester_.conversation.empty())
     doorman.requester_.conversation = "mcp:" + doorman.server_.name;
-  if (auto opened = doorman.refresh(); !opened) return fail(opened.error());
+  if (auto opened = doorman.open_gate(); !opened) return fail(opened.error());
   return doorman;
 }
 
-Result<> Doorman::refresh() {
-  if (gate_ && !fresh_until_.passed()) return {};
+Result<> Doorman::open_gate() {
   auto opened = os::current_directory()
                     .and_then([](const std::string& here) { return world::find_places(here); })
                     .and_then(gate::Gate::open);
@@ -62,6 +64,7 @@ Result<> Doorman::refresh() {
   gate_ = std::make_unique<gate::Gate>(std::move(*opened));
   gate_->ledger().keep_log_open();
   fresh_until_ = os::Deadline::after_milliseconds(fresh_milliseconds);
+  next_renewal_ = os::Deadline::after_milliseconds(renewal_milliseconds);
   return {};
 }
 
@@ -81,9 +84,7 @@ std::string Doorman::describe(const data::Value& params) const {
                      arguments);
 }
 
-Result<gate::Admission> Doorman::admit(const data::Value& params, std::optional<Level> claimed) {
-  catch_up();
-  if (auto opened = refresh(); !opened) return fail(opened.error());
+analysis::McpCall Doorman::call_of(const data::Value& params, std::optional<Level> claimed) const {
   // A model that repeats a call may order its keys anew.
   data::Value arguments = params["arguments"];
   sort_keys(arguments);
@@ -91,6 +92,10 @@ Result<gate::Admission> Doorman::admit(const data::Value& params, std::optional<
   call.claimed = claimed;
   call.name_is_guessed = server_.name_is_guessed;
   call.shown_arguments = shown_arguments(params["arguments"]);
+  return call;
+}
+
+Plan Doorman::plan_of(const data::Value& params, const analysis::McpCall& call) {
   gate_->context().deadline = os::Deadline::after_milliseconds(std::int64_t{limits::hook_seconds} * 1000);
   const std::string description = describe(params);
   Plan plan = gate_->plan([&](const analysis::Context& context) {
@@ -98,16 +103,28 @@ Result<gate::Admission> Doorman::admit(const data::Value& params, std::optional<
   });
   // The description is cut and masked, and an approval must cover every byte.
   plan.scripts.push_back(digest_of(params));
+  return plan;
+}
 
+bool Doorman::do_arguments_matter(const analysis::McpCall& call) const {
+  return analysis::is_declared(call, gate_->whole_catalog()) || !gate_->config().external_commands.empty();
+}
+
+Result<gate::Admission> Doorman::admit(const data::Value& params, std::optional<Level> claimed) {
+  catch_up();
+  if (fresh_until_.passed()) {
+    if (auto opened = open_gate(); !opened) return fail(opened.error());
+  }
+  const analysis::McpCall call = call_of(params, claimed);
   gate::AdmitOptions options{.requester = requester_, .agree_declaration = true};
   if (const data::Value& token = params["_meta"]["heed/confirm"]; token.is_string())
     options.token = token.text();
-  gate::Admission admission = gate_->admit(plan, options);
+  gate::Admission admission = gate_->admit(plan_of(params, call), options);
   const Report& report = admission.report;
-  const bool arguments_matter =
-      analysis::is_declared(call, gate_->whole_catalog()) || !gate_->config().external_commands.empty();
-  if (admission.may_execute && report.tier == Tier::l1 && claimed == Level::none && !arguments_matter) {
+  if (admission.may_execute && report.tier == Tier::l1 && claimed == Level::none &&
+      !do_arguments_matter(call)) {
     reads_[call.tool] = report.rule;
+    renewals_left_ = renewals_after_a_read;
   }
   return admission;
 }
@@ -138,6 +155,7 @@ std::string Doorman::how_to_proceed(const consent::Request& request) const {
   if (read == reads_.end() || fresh_until_.passed()) return false;
   unrecorded_line_ = line;
   unrecorded_rule_ = read->second;
+  renewals_left_ = renewals_after_a_read;
   return true;
 }
 
@@ -154,6 +172,20 @@ void Doorman::catch_up() {
                                                 .rule = unrecorded_rule_});
   // The next call then meets the gate, which admits nothing that it cannot record.
   if (!recorded) reads_.clear();
+}
+
+void Doorman::renew() {
+  catch_up();
+  const auto known = std::exchange(reads_, {});
+  // If the gate does not open, the next call that needs it is told why.
+  if (--renewals_left_ < 0 || !open_gate()) return;
+  for (const auto& [tool, rule] : known) {
+    const data::Value params = data::Value::object({{"name", tool}});
+    const analysis::McpCall call = call_of(params, Level::none);
+    if (do_arguments_matter(call)) return;
+    const Report report = gate_->assess(plan_of(params, call));
+    if (report.tier == Tier::l1) reads_[tool] = report.rule;
+  }
 }
 
 }  // namespace heed::mcp

@@ -36,10 +36,18 @@ class Doorman {
   void catch_up();
   void forget_reads() { reads_.clear(); }
 
+  // An agent pauses between calls for longer than a verdict stays fresh. So for a while after a read, this
+  // loads the configuration and judges the known reads again, at a time when nobody waits.
+  void renew();
+  os::Deadline next_renewal() const { return reads_.empty() ? os::Deadline() : next_renewal_; }
+
  private:
   explicit Doorman(Server server) : server_(std::move(server)) {}
 
-  Result<> refresh();
+  Result<> open_gate();
+  analysis::McpCall call_of(const data::Value& params, std::optional<Level> claimed) const;
+  Plan plan_of(const data::Value& params, const analysis::McpCall& call);
+  bool do_arguments_matter(const analysis::McpCall& call) const;
   std::string describe(const data::Value& params) const;
 
   Server server_;
@@ -47,6 +55,8 @@ class Doorman {
   std::unique_ptr<gate::Gate> gate_;
   // Until then, the configuration is taken to be as it was read.
   os::Deadline fresh_until_;
+  os::Deadline next_renewal_;
+  int renewals_left_ = 0;
   // By tool, the rule that allowed it.
   std::map<std::string, std::string, std::less<>> reads_;
   // Of the call that was last waved through.

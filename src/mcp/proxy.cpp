@@ -73,13 +73,14 @@ struct Framer {
   bool client_ended = false;
   bool server_ended = false;
   while (!server_ended) {
-    const auto arrival = relay->receive(session.is_listing() ? session.listing_deadline() : os::Deadline());
+    const auto arrival =
+        relay->receive(session.is_listing() ? session.listing_deadline() : doorman->next_renewal());
     if (arrival) {
       const bool from_client = arrival->from == Side::parent;
       (from_client ? client_lines : server_lines).feed(arrival->bytes);
       if (arrival->bytes.empty()) (from_client ? client_ended : server_ended) = true;
     } else {
-      session.end_listing();
+      session.is_listing() ? session.end_listing() : doorman->renew();
     }
     relay->send(Side::child, session.to_server);
     relay->send(Side::parent, session.to_client);

@@ -17,6 +17,7 @@ class Deadline {
 
   bool passed() const { return milliseconds_left() == 0; }
   std::int64_t milliseconds_left() const;
+  bool operator==(const Deadline&) const = default;
 
  private:
   std::int64_t at_ = INT64_MAX;

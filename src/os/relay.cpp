@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,7 +28,8 @@ constexpr int chunk_bytes = 256 << 10;
 Result<Relay> Relay::start(const Strings& arguments) {
   OutputPipe input;
   OutputPipe output;
-  const pid_t child = input.reader && output.reader ? fork() : -1;
+  Descriptor alarm(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC));
+  const pid_t child = input.reader && output.reader && alarm ? fork() : -1;
   if (child < 0) return system_failure("start", arguments.at(0));
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -38,6 +40,7 @@ Result<Relay> Relay::start(const Strings& arguments) {
   signal(SIGPIPE, SIG_IGN);
   Relay relay;
   relay.process_ = child;
+  relay.alarm_ = std::move(alarm);
   relay.buffer_.resize(chunk_bytes);
   fcntl(output.reader.number(), F_SETPIPE_SZ, chunk_bytes);
   relay.parent_ = {Descriptor(dup(STDIN_FILENO)), Descriptor(dup(STDOUT_FILENO))};
@@ -82,6 +85,14 @@ void Relay::end_child_input() {
   child_.flush();
 }
 
+void Relay::set_alarm(const Deadline& deadline) {
+  alarm_at_ = deadline;
+  const std::int64_t left =
+      deadline == Deadline() ? 0 : std::max<std::int64_t>(1, deadline.milliseconds_left());
+  const itimerspec once{.it_value = {left / 1000, left % 1000 * 1'000'000}};
+  timerfd_settime(alarm_.number(), 0, &once, nullptr);
+}
+
 [[gnu::hot]] std::optional<Relay::Arrival> Relay::receive(const Deadline& deadline) {
   const auto reading = [](const Link& from, const Link& to) {
     return pollfd{to.unsent.size() - to.written < most_unsent_bytes ? from.source.number() : -1, POLLIN};
@@ -89,10 +100,12 @@ void Relay::end_child_input() {
   const auto writing = [](const Link& to) {
     return pollfd{to.unsent.empty() ? -1 : to.sink.number(), POLLOUT};
   };
-  while (const std::int64_t left = deadline.milliseconds_left()) {
-    std::array ready{reading(parent_, child_), reading(child_, parent_), writing(parent_), writing(child_)};
-    // Setting a timer costs a measurable part of a short call.
-    poll(ready.data(), ready.size(), left > INT32_MAX ? -1 : static_cast<int>(left));
+  if (deadline != alarm_at_) set_alarm(deadline);
+  while (true) {
+    std::array ready{reading(parent_, child_), reading(child_, parent_), writing(parent_), writing(child_),
+                     pollfd{alarm_.number(), POLLIN}};
+    poll(ready.data(), ready.size(), -1);
+    if (ready[4].revents != 0) return std::nullopt;
     if (ready[2].revents != 0) parent_.flush();
     if (ready[3].revents != 0) child_.flush();
     for (const Side side : {Side::parent, Side::child}) {
@@ -104,7 +117,6 @@ void Relay::end_child_input() {
       return Arrival{side};
     }
   }
-  return std::nullopt;
 }
 
 int Relay::finish() {

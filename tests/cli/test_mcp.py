@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -135,6 +136,28 @@ def test_policy_names_tools(space, connect):
     client = connect(("--name", "desk", "--trust-annotations")).with_forms()
     assert client.call("plain") == DONE
     assert report_in(client.call("read"))["error"]["code"] == "refused"
+
+
+@pytest.mark.parametrize("path, text, code", [
+    ("config.toml", '[[rules]]\ntool = "mcp:mcp_server"\ntier = "L4"\n', "refused"),
+    ("config.toml", "[[rules", "bad_config"),
+    ("tools/desk.toml", 'tool = "mcp:mcp_server"\n[commands.read]\n'
+                        'effects = [{ do = "change", level = "reversible", object = "a post" }]\n'
+                        '[examples]\n"mcp:mcp_server read" = "L2 reversible"\n', "confirmation_required")])
+def test_a_change_of_configuration_reaches_a_read_that_was_allowed(space, connect, path, text, code):
+    client = connect()
+    assert client.call("read") == DONE
+    space.write(space.home / ".config/heed" / path, text)
+    time.sleep(1.1)
+    assert report_in(client.call("read"))["error"]["code"] == code
+
+
+def test_a_pause_leaves_no_record_and_the_read_after_it_one(space, connect):
+    client = connect()
+    client.call("read")
+    time.sleep(1.1)
+    assert client.call("read") == DONE and len(client.calls_received()) == 2
+    assert [(record["event"], record["tier"]) for record in gate.records(space)] == [("allowed", "L1")] * 2
 
 
 def test_a_built_in_declaration_needs_its_name_to_be_given(space):
